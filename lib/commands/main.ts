@@ -1,0 +1,43 @@
+import { messageOf, ProjectLockError } from "../errors.ts";
+import { quoted } from "../text.ts";
+import { VERSION } from "../version.ts";
+import type { Command } from "./command.ts";
+import { commandHelp, overview } from "./help.ts";
+import { print, printJson, warn } from "./output.ts";
+import { parseInvocation, suggestion, usage } from "./parse.ts";
+import { COMMANDS } from "./table.ts";
+
+/** Runs one command line and returns its exit code. */
+export async function main(args: readonly string[]): Promise<number> {
+  const [name, ...rest] = args[0] === "help" ? [...args.slice(1, 2), "--help"] : args;
+  const options = rest.includes("--") ? rest.slice(0, rest.indexOf("--")) : rest;
+  let command: Command | undefined;
+  try {
+    if (name === "--version" || name === "-V") {
+      print(`project-lock ${VERSION}`);
+      return 0;
+    }
+    if (name === undefined || isHelp(name)) {
+      (name ? print : warn)(...await overview());
+      return name ? 0 : 2;
+    }
+    if (!Object.hasOwn(COMMANDS, name)) {
+      throw usage(`Unknown command ${quoted(name)}${suggestion(name, Object.keys(COMMANDS)) || ". See --help"}`);
+    }
+    ({ command } = await COMMANDS[name]());
+    if (!options.some(isHelp)) return await command.run(parseInvocation(command, rest));
+    print(...commandHelp(name, command));
+    return 0;
+  } catch (error) {
+    const { code, message, exitCode } = error instanceof ProjectLockError
+      ? error
+      : new ProjectLockError("failed", messageOf(error));
+    if (options.includes("--json")) printJson({ error: { code, message } });
+    warn(`project-lock: ${message}`);
+    return code === "usage" ? command?.usageExitCode ?? exitCode : exitCode;
+  }
+}
+
+function isHelp(argument: string): boolean {
+  return argument === "--help" || argument === "-h";
+}

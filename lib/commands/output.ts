@@ -1,0 +1,30 @@
+import { canonicalJson } from "../json.ts";
+import { inline } from "../text.ts";
+
+function write(stream: typeof Deno.stdout, text: string): void {
+  const bytes = new TextEncoder().encode(text);
+  try {
+    for (let written = 0; written < bytes.length;) written += stream.writeSync(bytes.subarray(written));
+  } catch (error) {
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error; // `| head` has seen enough.
+  }
+}
+
+/** Prints lines on stdout. Each stays one line, whatever text it holds. */
+export function print(...lines: string[]): void {
+  write(Deno.stdout, lines.map((line) => `${inline(line)}\n`).join(""));
+}
+
+/** Prints lines on stderr. Each stays one line, whatever text it holds. */
+export function warn(...lines: string[]): void {
+  write(Deno.stderr, lines.map((line) => `${inline(line)}\n`).join(""));
+}
+
+export function printJson(value: unknown): void {
+  write(Deno.stdout, `${canonicalJson(value, 2)}\n`);
+}
+
+/** Prints text that is ours alone, or was made safe before its escapes were added. */
+export function printRaw(text: string, stream: typeof Deno.stdout = Deno.stdout): void {
+  write(stream, text);
+}

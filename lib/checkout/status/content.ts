@@ -1,0 +1,69 @@
+/** Settles whether a file differs from its index entry when stat data cannot. @module */
+
+import { type GitConfig, readGitConfig } from "../config.ts";
+import { childOf, type Environment, processEnvironment } from "../paths.ts";
+import { type Checkout, checkoutAt, readHead } from "../repository.ts";
+import { EXECUTABLE, FILE, SUBMODULE, SYMLINK } from "./binary.ts";
+import { type IndexEntry, modeOf } from "./entry.ts";
+import { LineEndings, withoutCarriageReturns } from "./line_endings.ts";
+
+/** A larger file whose stat data changed counts as changed, unread. */
+const MOST_BYTES = 256 * 1024 * 1024;
+/** After this many files, loading node:crypto costs less than going on with crypto.subtle. */
+const MANY_FILES = 200;
+
+export class ContentCheck {
+  #config?: GitConfig;
+  #lineEndings?: LineEndings;
+  #hashed = 0;
+  #nodeCrypto?: typeof import("node:crypto");
+
+  constructor(readonly checkout: Checkout, readonly env: Environment = processEnvironment) {}
+
+  get config(): GitConfig {
+    return this.#config ??= readGitConfig(this.checkout, this.env);
+  }
+
+  /**
+   * Whether the file, or the commit that a submodule is at, differs. Throws if it cannot be read. Clean filters cannot
+   * be run here, so a file that needs one to match its entry differs.
+   */
+  async differs(entry: IndexEntry, info: Deno.FileInfo): Promise<boolean> {
+    const path = childOf(this.checkout.root, entry.path);
+    if (entry.mode === SUBMODULE) {
+      const submodule = info.isDirectory ? checkoutAt(path) : undefined;
+      const commit = submodule && readHead(submodule).commit;
+      return !info.isDirectory || entry.conflicted || (commit !== undefined && commit !== entry.oid);
+    }
+    if (!this.#modeFits(entry.mode, modeOf(info))) return true;
+    const byStat = entry.differsByStat(info, entry.mode);
+    if (byStat !== undefined) return byStat;
+    if (info.size > MOST_BYTES) return true;
+
+    const content = info.isSymlink ? new TextEncoder().encode(Deno.readLinkSync(path)) : Deno.readFileSync(path);
+    if (await this.#hashesTo(content, entry.oid)) return false;
+    if (entry.mode === SYMLINK || !content.includes(13)) return true;
+    this.#lineEndings ??= new LineEndings(this.checkout, this.config, this.env);
+    return !this.#lineEndings.areConverted(entry.path, content) ||
+      !await this.#hashesTo(withoutCarriageReturns(content), entry.oid);
+  }
+
+  #modeFits(recorded: number, actual: number): boolean {
+    if (recorded === actual) return true;
+    if (actual !== FILE && actual !== EXECUTABLE) return false;
+    return this.config.flag(recorded === SYMLINK ? "core.symlinks" : "core.filemode") === false;
+  }
+
+  async #hashesTo(content: Uint8Array, oid: string): Promise<boolean> {
+    const header = `blob ${content.length}\0`;
+    const bits = oid.length === 64 ? 256 : 1;
+    if (++this.#hashed > MANY_FILES) {
+      this.#nodeCrypto ??= await import("node:crypto");
+      return this.#nodeCrypto.createHash(`sha${bits}`).update(header).update(content).digest("hex") === oid;
+    }
+    const object = new Uint8Array(header.length + content.length);
+    new TextEncoder().encodeInto(header, object);
+    object.set(content, header.length);
+    return new Uint8Array(await crypto.subtle.digest(`SHA-${bits}`, object)).toHex() === oid;
+  }
+}

@@ -1,0 +1,122 @@
+/** One entry of Git's index, and what its recorded stat data can tell about a file. @module */
+
+import { EXECUTABLE, FILE, SUBMODULE, SYMLINK, TREE, viewOf } from "./binary.ts";
+
+export const HEADER_LENGTH = 12;
+/** An entry is its stat data, an object id, two or four bytes of flags and a name. */
+export const STAT_LENGTH = 40;
+export const NAME_MASK = 0x0fff;
+const [CTIME, MTIME, MTIME_NANOS, INODE, MODE, SIZE] = [0, 8, 12, 20, 24, 36];
+const [ASSUME_UNCHANGED, EXTENDED, STAGE] = [0x8000, 0x4000, 0x3000];
+const [SKIP_WORKTREE, INTENT_TO_ADD] = [0x4000, 0x2000];
+
+/** The bytes that entries lie in, and the index file they came from. */
+export interface EntrySource {
+  readonly view: DataView;
+  readonly oidLength: number;
+  /** When the index was written, in milliseconds. */
+  readonly writtenAt: number;
+}
+
+export function indexVersion(header: DataView): number {
+  const version = header.getUint32(4);
+  if (header.getUint32(0) !== 0x44495243 /* DIRC */ || version < 2 || version > 4) throw new Error("Not an index");
+  return version;
+}
+
+/** Fields are read on demand: most entries of a large index are asked one question only. */
+export class IndexEntry {
+  /** Ends in `/` for a whole directory, which only a sparse index has. */
+  path = "";
+
+  constructor(readonly source: EntrySource, readonly at: number) {}
+
+  /** A file of a directory that a sparse index holds as one entry. */
+  static sparse(path: string, mode: number, oid: string): IndexEntry {
+    const bytes = Uint8Array.fromHex(`${"00".repeat(STAT_LENGTH)}${oid}00000000`);
+    const view = viewOf(bytes);
+    view.setUint32(MODE, mode);
+    view.setUint16(bytes.length - 4, EXTENDED);
+    view.setUint16(bytes.length - 2, SKIP_WORKTREE);
+    return Object.assign(new IndexEntry({ view, oidLength: oid.length / 2, writtenAt: 0 }, 0), { path });
+  }
+
+  get mode(): number {
+    return this.source.view.getUint32(this.at + MODE);
+  }
+
+  get hasKnownMode(): boolean {
+    const { mode } = this;
+    return mode === FILE || mode === EXECUTABLE || mode === SYMLINK || mode === SUBMODULE || mode === TREE;
+  }
+
+  get oid(): string {
+    const { view, oidLength } = this.source;
+    return new Uint8Array(view.buffer, view.byteOffset + this.at + STAT_LENGTH, oidLength).toHex();
+  }
+
+  get flags(): number {
+    return this.source.view.getUint16(this.at + STAT_LENGTH + this.source.oidLength);
+  }
+
+  get nameAt(): number {
+    return this.at + STAT_LENGTH + this.source.oidLength + (this.flags & EXTENDED ? 4 : 2);
+  }
+
+  /** Where the next entry starts before version 4, given the place of the NUL that ends this one's name. */
+  paddedEnd(nameEnd: number): number {
+    return this.at + ((nameEnd - this.at + 8) & ~7);
+  }
+
+  get conflicted(): boolean {
+    return (this.flags & STAGE) !== 0;
+  }
+
+  get assumedUnchanged(): boolean {
+    return (this.flags & ASSUME_UNCHANGED) !== 0;
+  }
+
+  get skipsWorktree(): boolean {
+    return this.hasExtended(SKIP_WORKTREE);
+  }
+
+  get intentToAdd(): boolean {
+    return this.hasExtended(INTENT_TO_ADD);
+  }
+
+  private hasExtended(flag: number): boolean {
+    return (this.flags & EXTENDED) !== 0 && (this.source.view.getUint16(this.nameAt - 2) & flag) !== 0;
+  }
+
+  /** Whether a file differs from this entry; undefined when only its content or Git's settings can tell. */
+  differsByStat(info: Deno.FileInfo, mode = modeOf(info)): boolean | undefined {
+    if (this.conflicted || this.intentToAdd) return true;
+    const { source: { view, writtenAt }, at } = this;
+    const size = view.getUint32(at + SIZE);
+    // Git zeroes the size of an entry whose stat data it distrusts.
+    if (size !== info.size >>> 0) return size === 0 ? undefined : true;
+    if (mode !== this.mode || !info.mtime) return undefined;
+
+    // Some writers keep whole seconds only.
+    const nanos = view.getUint32(at + MTIME_NANOS);
+    const earliest = view.getUint32(at + MTIME) * 1000 + Math.floor(nanos / 1e6);
+    const latest = nanos ? earliest : earliest + 999;
+    const modified = info.mtime.getTime();
+    // A file as new as the index may have been written again within the same tick of the clock.
+    if (modified < earliest || modified > latest || latest >= writtenAt) return undefined;
+
+    // Without an inode, as on Windows, the recorded ctime is not one either.
+    const inode = view.getUint32(at + INODE);
+    const replaced = inode !== 0 &&
+      (inode !== info.ino! >>> 0 || view.getUint32(at + CTIME) !== Math.floor((info.ctime?.getTime() ?? 0) / 1000));
+    return replaced || (size === 0 && !EMPTY_BLOB.test(this.oid)) ? undefined : false;
+  }
+}
+
+const EMPTY_BLOB = /^(?:e69de29bb2d1d6434b8b29ae775ad8c2e48c5391|473a0f4c3be8a93681a267e3b1e9a7dcda118543)/;
+
+/** The mode Git would record; 0 for what it cannot hold as a blob. */
+export function modeOf(info: Deno.FileInfo): number {
+  if (info.isFile) return info.mode! & 0o100 ? EXECUTABLE : FILE;
+  return info.isSymlink ? SYMLINK : 0;
+}

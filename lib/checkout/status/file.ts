@@ -1,0 +1,42 @@
+/**
+ * Tells whether one file differs from the index. The hook asks at every edit, so the usual answer takes a few small
+ * reads, and all else is loaded only when needed.
+ *
+ * @module
+ */
+
+import type { Checkout } from "../repository.ts";
+import type { IndexEntry } from "./entry.ts";
+import { searchIndex } from "./search.ts";
+
+/**
+ * Compares the file at `path`, whose lstat is `info`, with the index. What cannot be read is `"different"`.
+ * Unlike `git status`, it looks at files marked assume-unchanged or skip-worktree too: an edit would overwrite them.
+ */
+export async function compareWithIndex(
+  checkout: Checkout,
+  path: string,
+  info: Deno.FileInfo | undefined,
+): Promise<"same" | "different" | "untracked"> {
+  try {
+    const entry = await findEntry(checkout, path);
+    if (!entry) return "untracked";
+    if (!info) return entry.skipsWorktree ? "same" : "different";
+    const differs = (info.isDirectory ? undefined : entry.differsByStat(info)) ??
+      await new (await import("./content.ts")).ContentCheck(checkout).differs(entry, info);
+    return differs ? "different" : "same";
+  } catch {
+    return "different";
+  }
+}
+
+async function findEntry(checkout: Checkout, path: string): Promise<IndexEntry | undefined> {
+  const found = searchIndex(checkout, path);
+  if (found === "absent") return undefined;
+  if (found !== "unknown") return found;
+  const { entries } = (await import("./index.ts")).readIndex(checkout);
+  const entry = entries.find((entry) => entry.path.endsWith("/") ? path.startsWith(entry.path) : entry.path === path);
+  if (!entry || entry.path === path) return entry;
+  const files = await (await import("./sparse.ts")).readSparseFiles(checkout, entry);
+  return files.find((file) => file.path === path);
+}

@@ -1,0 +1,128 @@
+/**
+ * `git status` without running Git.
+ *
+ * Invariant: what cannot be read counts as possibly changed. Damage adds to the answer and never throws.
+ *
+ * @module
+ */
+
+import { lstat } from "../../files.ts";
+import type { Layer } from "../../shell/effects.ts";
+import { canonicalEntry, childOf, type Environment, processEnvironment } from "../paths.ts";
+import { type Checkout, checkoutAt } from "../repository.ts";
+import { ifReadable, SUBMODULE } from "./binary.ts";
+import { ContentCheck } from "./content.ts";
+import type { IndexEntry } from "./entry.ts";
+import { arrange, emptyFolder, type Folder, Scope } from "./folder.ts";
+import { readIndex } from "./index.ts";
+import { readSparseFiles } from "./sparse.ts";
+import { findStaged } from "./staged.ts";
+import { type Stray, Walk } from "./worktree.ts";
+
+/** An uncommitted change to one path. */
+export interface Change {
+  /** Relative to the top level, with `/`. */
+  path: string;
+  /** In the order staged, unstaged, untracked, ignored. A conflict is staged and unstaged. */
+  layers: Layer[];
+  /** Absent from the working tree. */
+  deleted: boolean;
+  /** The index's content, when it differs from HEAD. Absent for a deletion or a conflict. */
+  staged?: { oid: string; mode: number };
+  /** A submodule with changes, or an untracked repository. Its files are not listed. */
+  nested?: boolean;
+  /** `git clean` leaves it unless given `-d`. */
+  inUntrackedDirectory?: boolean;
+}
+
+export interface ScanOptions {
+  /** Files or directories. Default: everything. */
+  readonly within?: readonly string[];
+  /** Lists each untracked file. Default: true. */
+  readonly untracked?: boolean;
+  /** Lists ignored files such as `.env`, but never what wholly ignored directories hold. Default: false. */
+  readonly ignored?: boolean;
+  /** Also compares files marked assume-unchanged: `git status` hides them, yet `git checkout` overwrites them. */
+  readonly assumedUnchanged?: boolean;
+  /** Takes an intact tree cache to mean that nothing is staged, which is wrong after `git reset --soft`. */
+  readonly quick?: boolean;
+  /** Where the user's Git settings are looked for. Default: this process's environment. */
+  readonly env?: Environment;
+}
+
+/** The uncommitted changes of a checkout, sorted by path. */
+export async function scanChanges(checkout: Checkout, options: ScanOptions = {}): Promise<Change[]> {
+  const { untracked = true, ignored = false, assumedUnchanged = false, quick, env = processEnvironment } = options;
+  const scope = new Scope(options.within);
+  const index = ifReadable(() => readIndex(checkout));
+  const top = arrange(index?.entries ?? []);
+  const content = new ContentCheck(checkout, env);
+  // Without an index, any file may be a tracked one.
+  const wanted = { untracked: untracked || !index, ignored, assumedUnchanged };
+  const walk = new Walk(checkout, { ...wanted, scope, config: content.config, env });
+
+  const changes = new Map<string, Change>();
+  const note = (path: string, layer: Layer, entry?: IndexEntry, deleted?: boolean): Change => {
+    const change = changes.getOrInsertComputed(path, () => ({
+      path,
+      layers: [],
+      deleted: deleted ?? isDeleted(checkout, path, entry),
+    }));
+    change.layers.push(layer);
+    if (entry?.mode === SUBMODULE && ifReadable(() => checkoutAt(childOf(checkout.root, path)))) change.nested = true;
+    return change;
+  };
+
+  for (const [path, entry] of await findStaged(checkout, top, index?.cacheTree, { scope, quick })) {
+    const change = note(path, "staged", entry);
+    if (entry && !entry.conflicted) change.staged = { oid: entry.oid, mode: entry.mode };
+  }
+
+  await walkAll(walk, top);
+  for (const entry of walk.changed) note(entry.path, "unstaged", entry);
+  for (const [entry, info] of walk.unsure) {
+    const differs = await content.differs(entry, info).catch(() => true) ||
+      (entry.mode === SUBMODULE && await holdsChanges(checkout, entry, { untracked, assumedUnchanged, quick, env }));
+    if (differs) note(entry.path, "unstaged", entry);
+  }
+  for (const stray of walk.strays) Object.assign(note(stray.path, stray.layer, undefined, false), marksOf(stray));
+
+  if (!index) { for (const change of changes.values()) change.layers = possibleLayers(change, untracked); }
+  return [...changes.values()].sort((left, right) => left.path < right.path ? -1 : 1);
+}
+
+async function walkAll(walk: Walk, top: Folder): Promise<void> {
+  walk.visit(top);
+  for (const { prefix, sparse } of walk.reappeared) {
+    const files = await readSparseFiles(walk.checkout, sparse!).catch(() => []);
+    walk.visit(arrange(files, emptyFolder(prefix)));
+  }
+}
+
+async function holdsChanges({ root }: Checkout, { path }: IndexEntry, options: ScanOptions): Promise<boolean> {
+  const submodule = checkoutAt(childOf(root, path));
+  return submodule !== undefined && (await scanChanges(submodule, options)).length > 0;
+}
+
+/** A directory in a file's place, or a file behind a symlink, is not that file. */
+function isDeleted({ root }: Checkout, path: string, entry?: IndexEntry): boolean {
+  const place = childOf(root, path);
+  return ifReadable(() => {
+    const info = lstat(place);
+    if (!info || canonicalEntry(place).toLowerCase() !== place.toLowerCase()) return true;
+    return info.isDirectory && entry?.mode !== SUBMODULE && !checkoutAt(place);
+  }) ?? false;
+}
+
+function marksOf({ nested, inUntrackedDirectory }: Stray): Partial<Change> {
+  return { ...(nested && { nested }), ...(inUntrackedDirectory && { inUntrackedDirectory }) };
+}
+
+function possibleLayers({ layers }: Change, untracked: boolean): Layer[] {
+  if (layers[0] === "ignored") return layers;
+  return [
+    "staged",
+    "unstaged",
+    ...layers.filter((layer) => layer === "ignored" || (untracked && layer === "untracked")),
+  ];
+}

@@ -2,10 +2,11 @@
 
 import { type GitConfig, readGitConfig } from "../config.ts";
 import { childOf, type Environment, processEnvironment } from "../paths.ts";
-import { type Checkout, checkoutAt, readHead } from "../repository.ts";
+import { type Checkout, checkoutAt } from "../repository.ts";
 import { EXECUTABLE, FILE, SUBMODULE, SYMLINK } from "./binary.ts";
 import { type IndexEntry, modeOf } from "./entry.ts";
 import { LineEndings, withoutCarriageReturns } from "./line_endings.ts";
+import { readAnyHead } from "./reftable.ts";
 
 /** A larger file whose stat data changed counts as changed, unread. */
 const MOST_BYTES = 256 * 1024 * 1024;
@@ -32,7 +33,7 @@ export class ContentCheck {
     const path = childOf(this.checkout.root, entry.path);
     if (entry.mode === SUBMODULE) {
       const submodule = info.isDirectory ? checkoutAt(path) : undefined;
-      const commit = submodule && readHead(submodule).commit;
+      const commit = submodule && readAnyHead(submodule).commit;
       return !info.isDirectory || entry.conflicted || (commit !== undefined && commit !== entry.oid);
     }
     if (!this.#modeFits(entry.mode, modeOf(info))) return true;

@@ -1,0 +1,69 @@
+import { parentOf } from "../checkout/paths.ts";
+import { ProjectLockError } from "../errors.ts";
+import { ANSWERS, recordAnswer, standingAnswer } from "../install/offer.ts";
+import { carryOut, currentCheckout, namedTargets, type Plan, planFor, sites, TARGET_NAMES } from "../install/plan.ts";
+import { isOnPath } from "../install/programs.ts";
+import { DRY_RUN_OPTION, report } from "../install/report.ts";
+import { ownCommand, runtimeChanges, runtimePaths } from "../install/runtime.ts";
+import type { Target } from "../install/site.ts";
+import { type Command, type Invocation, JSON_OPTION } from "./command.ts";
+import { print, printJson } from "./output.ts";
+
+export const command: Command = {
+  summary: "Add the hook and the skill to your agent clients, or a pre-commit check to Git",
+  operands: "[CLIENT…]",
+  mostOperands: Infinity,
+  words: TARGET_NAMES,
+  options: {
+    project: { about: "Write this repository's settings, to be committed, instead of your own" },
+    "dry-run": DRY_RUN_OPTION,
+    offer: { about: "For agents: print `ask` if the user has yet to be offered the hook" },
+    answer: { about: "For agents: record the user's reply; yes installs", value: "REPLY", choices: ANSWERS },
+    json: JSON_OPTION,
+  },
+  examples: ["install", "install claude codex", "install claude --project", "install git", "install --dry-run"],
+  async run(invocation) {
+    if (invocation.has("offer")) return showOffer(invocation);
+    const perform = (plan: Plan) => invocation.has("dry-run") ? plan : carryOut(plan);
+    const answer = invocation.value("answer");
+    const record = async () =>
+      answer ? [await perform({ name: "answer", title: "Your answer", changes: recordAnswer(answer) })] : [];
+    if (answer && answer !== "yes") return report(invocation, await record());
+
+    const targets = chosenTargets(invocation);
+    const plans = await Promise.all(targets.map((target) => planFor(target, "install")));
+    if (plans.every(({ error }) => error)) return report(invocation, plans);
+    // No settings may name a program that is not there yet.
+    const done = [await perform({ name: "program", title: "project-lock", changes: await runtimeChanges() })];
+    if (done[0].error) return report(invocation, done);
+    for (const plan of plans) done.push(await perform(plan));
+    const installed = targets.filter((_, position) => !done[position + 1].error);
+    return report(invocation, [...done, ...await record()], stepsLeft(installed));
+  },
+};
+
+function chosenTargets({ operands, has }: Invocation): Target[] {
+  if (operands.length) return namedTargets(operands, has("project"));
+  const present = sites(has("project")).filter((site) => site.isPresent);
+  if (present.length) return present;
+  throw new ProjectLockError("failed", `No agent client was found. Name one of ${TARGET_NAMES.join(", ")}`);
+}
+
+function stepsLeft(installed: readonly Target[]): string[] {
+  const bin = parentOf(runtimePaths().launcher);
+  return [
+    ...installed.flatMap((target) => target.steps()),
+    ...installed.some(({ name }) => name !== "git") ? ["Restart any agent that is running"] : [],
+    ...isOnPath("project-lock") ? [] : [`To run project-lock by name, add ${bin} to PATH`],
+    `Check the result: ${ownCommand("doctor")}`,
+  ];
+}
+
+function showOffer({ operands, json }: Invocation): number {
+  const everywhere = [...sites(false), ...currentCheckout() ? sites(true) : []];
+  const relevant = everywhere.filter(({ name }) => !operands.length || operands.includes(name));
+  const offer = relevant.some((site) => site.isWired) ? "installed" : standingAnswer();
+  if (json) printJson({ offer });
+  else print(offer);
+  return 0;
+}

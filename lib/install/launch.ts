@@ -1,0 +1,80 @@
+/**
+ * Spells the command that a client runs for each event.
+ *
+ * Invariant: the command names no version, so an upgrade leaves it, and Codex's trust in it, as it was.
+ *
+ * @module
+ */
+
+import { below, homeDirectory, isWithin } from "../checkout/paths.ts";
+import { stateDirectory } from "../holds/state_directory.ts";
+import { shellWord } from "../text.ts";
+import { isOnPath, WINDOWS } from "./programs.ts";
+import { DENO_RUN, runtimePaths } from "./runtime.ts";
+
+export type Shell = "sh" | "powershell";
+export type HookCommand = (shell: Shell, event?: string) => string;
+
+export interface Launch {
+  /** Left out where several clients read the file: the hook then tells them apart by their payloads. */
+  readonly client?: string;
+  /** Whether other people will run the command too, from a committed file. */
+  readonly shared: boolean;
+}
+
+// Gemini and Copilot would take the status of a missing program for a refusal of every call.
+const MISSING = JSON.stringify({ systemMessage: "project-lock is missing, so nothing is protected: install it again" });
+
+export function hookCommand({ client, shared }: Launch): HookCommand {
+  const { deno, hook, launcher, permissions } = runtimePaths();
+  const state = stateDirectory();
+  const files = Deno.build.standalone ? [launcher] : [deno, hook];
+  // Deno splits the value of --allow-write at every comma, and has no escape for one.
+  const write = state.includes(",") ? ["-q", "--config", permissions, "-P"] : ["--no-config", `--allow-write=${state}`];
+  const sandbox = ["--no-prompt", "--allow-read", "--allow-env", "--allow-sys=hostname", ...write];
+  const program = Deno.build.standalone ? [launcher, "hook"] : [deno, ...DENO_RUN, ...sandbox, hook];
+  const cli = shared || !isOnPath("project-lock") ? ["--cli", launcher] : [];
+
+  return (shell, event) => {
+    const word = (text: string) => spell(text, shell, shared);
+    const options = [...client ? ["--client", client] : [], ...event ? ["--event", event] : [], "--state-dir", state];
+    const line = [...program, ...options, ...cli].map(word).join(" ");
+    if (shell === "powershell") {
+      const present = files.map((file) => `(Test-Path -LiteralPath ${word(file)})`).join(" -and ");
+      return `if (${present}) { & ${line} } else { ${word(MISSING)} }`;
+    }
+    // `exec` makes the client the hook's parent. The form is also valid in zsh and fish, which Codex may use.
+    return `${files.map((file) => `test -f ${word(file)} && `).join("")}exec ${line} || echo ${word(MISSING)}`;
+  };
+}
+
+/** Whether a command starts our hook, as any version wrote it or as a person would by hand. */
+export function isHookCommand(command: string): boolean {
+  return /\bproject-lock(?:\/hook\.mjs|(?:\.exe)?\\?["']? hook\b)/.test(command);
+}
+
+/** Whether a command sends the hook to a state directory other than the one that this process uses. */
+export function namesOtherState(command: string, shell: Shell): boolean {
+  const ours = [false, true].map((shared) => ` --state-dir ${spell(stateDirectory(), shell, shared)} `);
+  return command.includes(" --state-dir ") && !ours.some((option) => `${command} `.includes(option));
+}
+
+function spell(text: string, shell: Shell, shared: boolean): string {
+  return (shared ? fromHome(text, shell) : undefined) ?? QUOTES[shell](text);
+}
+
+export const NATIVE_SHELL: Shell = WINDOWS ? "powershell" : "sh";
+
+const QUOTES: Record<Shell, (text: string) => string> = {
+  sh: (text) => /^--[\w-]+=[\w/.-]+$/.test(text) ? text : shellWord(text),
+  powershell: (text) => /^[\w-]+$/.test(text) ? text : `'${text.replace(/['‘’‚‛]/g, "$&$&")}'`,
+};
+
+/** A word with the home directory as a variable, if it holds a plain path below it. */
+function fromHome(text: string, shell: Shell): string | undefined {
+  const [, flag = "", path] = /^(--[\w-]+=)?(.*)$/s.exec(text)!;
+  const home = homeDirectory()?.replaceAll("\\", "/");
+  const rest = home && isWithin(path, home) ? below(path, home) : "";
+  const variable = shell === "powershell" ? "$env:USERPROFILE" : "$HOME";
+  return /^[\w/. -]+$/.test(rest) ? `"${flag}${variable}/${rest}"` : undefined;
+}

@@ -1,0 +1,74 @@
+/**
+ * The installed copy of project-lock and of the Deno that runs it.
+ *
+ * Hooks name only this copy, so they outlive an npx cache, a package upgrade and a change of the user's own Deno. It
+ * lies outside the state directory, so the hook cannot rewrite itself.
+ *
+ * @module
+ */
+
+import { isAbsolute } from "node:path";
+import { absolute, canonical, childOf, homeDirectory, isWithin, processEnvironment } from "../checkout/paths.ts";
+import { ProjectLockError } from "../errors.ts";
+import { stateDirectory } from "../holds/state_directory.ts";
+import { shellCommand } from "../text.ts";
+import { type Change, copyProgram, makePrivateDirectory, setText } from "./change.ts";
+import { isOnPath, WINDOWS } from "./programs.ts";
+import { scripts } from "./scripts.ts";
+
+const EXE = WINDOWS ? ".exe" : "";
+
+/** Keeps the lock file of the project being worked on, and the network, out of our start-up. */
+export const DENO_RUN: readonly string[] = ["run", "--no-lock", "--no-remote", "--no-npm"];
+
+/** The directory that `variable` names, or else `fallback` in the home directory. */
+export function userDirectory(variable: string, fallback = ""): string {
+  const named = processEnvironment(variable);
+  if (named && isAbsolute(named)) return absolute(named, "/");
+  const home = homeDirectory();
+  if (!home) throw new ProjectLockError("failed", "HOME is not set, so there is nowhere to install");
+  return absolute(fallback, home);
+}
+
+export function runtimePaths(): Record<"directory" | "deno" | "hook" | "cli" | "launcher" | "permissions", string> {
+  const directory = WINDOWS
+    ? childOf(userDirectory("LOCALAPPDATA", "AppData/Local"), "Programs/project-lock")
+    : childOf(userDirectory("XDG_DATA_HOME", ".local/share"), "project-lock");
+  return {
+    directory,
+    deno: `${directory}/deno${EXE}`,
+    // As .mjs, no package.json further up can turn them into CommonJS.
+    hook: `${directory}/hook.mjs`,
+    cli: `${directory}/cli.mjs`,
+    launcher: `${directory}/bin/project-lock${Deno.build.standalone ? EXE : ""}`,
+    permissions: `${directory}/permissions.json`,
+  };
+}
+
+/** A project-lock command line that will work in a later shell. */
+export function ownCommand(...words: string[]): string {
+  return shellCommand(isOnPath("project-lock") ? "project-lock" : runtimePaths().launcher, ...words);
+}
+
+/** What it takes for the installed copy to be this one. */
+export async function runtimeChanges(): Promise<Change[]> {
+  const { directory, deno, hook, cli, launcher, permissions } = runtimePaths();
+  const state = stateDirectory();
+  if (isWithin(canonical(directory), canonical(state))) {
+    throw new ProjectLockError("usage", `The state directory ${state} holds ${directory}: choose one of its own`);
+  }
+  if (Deno.build.standalone) return [...makePrivateDirectory(state), ...copyProgram(Deno.execPath(), launcher)];
+
+  const code = await scripts();
+  const flags = [...DENO_RUN, "--no-config", "-A"];
+  const writable = `${JSON.stringify({ permissions: { default: { write: [state] } } })}\n`;
+  return [
+    ...makePrivateDirectory(state),
+    ...copyProgram(Deno.execPath(), deno),
+    ...setText(hook, code.hook),
+    ...setText(cli, code.cli),
+    ...setText(launcher, `#!/bin/sh\nexec ${shellCommand(deno, ...flags, cli)} "$@"\n`, { executable: true }),
+    ...WINDOWS ? setText(`${launcher}.cmd`, `@"%~dp0..\\deno.exe" ${flags.join(" ")} "%~dp0..\\cli.mjs" %*\r\n`) : [],
+    ...state.includes(",") ? setText(permissions, writable) : [],
+  ];
+}

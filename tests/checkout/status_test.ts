@@ -182,12 +182,14 @@ Deno.test("a quick scan reads no object until something is staged", async () => 
   assert.deepEqual(summary(await scan(world, root, { quick: true })), { "a.txt": "staged" });
 });
 
+const initUsage = new Deno.Command("git", { args: ["init", "-h"] }).outputSync().stdout;
+const gitHasReftables = new TextDecoder().decode(initUsage).includes("ref-format");
+
 for (const format of ["sha1", "sha256"]) {
-  Deno.test(`scanChanges() finds HEAD in a ${format} reftable, if Git can make one`, async () => {
+  Deno.test(`scanChanges() finds HEAD in a ${format} reftable`, { ignore: !gitHasReftables }, async () => {
     using world = new World();
-    const root = world.path("app");
-    if ((await world.run(["git", "init", "--ref-format=reftable", `--object-format=${format}`, root])).code) return;
-    const { git, sh } = setUp(world);
+    Object.assign(world.env, { GIT_DEFAULT_REF_FORMAT: "reftable", GIT_DEFAULT_HASH: format });
+    const { root, git, sh } = setUp(world);
     await sh("git tag -am t t; seq -f 'create refs/heads/b%g HEAD' 900 | git update-ref --stdin; git pack-refs --all");
     await sh("git branch -qD b1; git worktree add -q ../linked b899; git rm -q a.txt; git -C ../linked rm -q b.txt");
     assert.deepEqual(readAnyHead(checkoutAt(root)), { branch: "main", commit: git("rev-parse", "HEAD") });

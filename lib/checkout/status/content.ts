@@ -3,8 +3,8 @@
 import { type GitConfig, readGitConfig } from "../config.ts";
 import { childOf, type Environment, processEnvironment } from "../paths.ts";
 import { type Checkout, checkoutAt } from "../repository.ts";
-import { EXECUTABLE, FILE, SUBMODULE, SYMLINK } from "./binary.ts";
-import { type IndexEntry, modeOf } from "./entry.ts";
+import { EXECUTABLE, FILE, SUBMODULE, SYMLINK, TREE } from "./binary.ts";
+import type { IndexEntry, Stat } from "./entry.ts";
 import { LineEndings, withoutCarriageReturns } from "./line_endings.ts";
 import { readAnyHead } from "./reftable.ts";
 
@@ -29,19 +29,20 @@ export class ContentCheck {
    * Whether the file, or the commit that a submodule is at, differs. Throws if it cannot be read. Clean filters cannot
    * be run here, so a file that needs one to match its entry differs.
    */
-  async differs(entry: IndexEntry, info: Deno.FileInfo): Promise<boolean> {
+  async differs(entry: IndexEntry, stat: Stat): Promise<boolean> {
     const path = childOf(this.checkout.root, entry.path);
     if (entry.mode === SUBMODULE) {
-      const submodule = info.isDirectory ? checkoutAt(path) : undefined;
+      if (stat.mode !== TREE) return true;
+      const submodule = checkoutAt(path);
       const commit = submodule && readAnyHead(submodule).commit;
-      return !info.isDirectory || entry.conflicted || (commit !== undefined && commit !== entry.oid);
+      return commit !== undefined && commit !== entry.oid;
     }
-    if (!this.#modeFits(entry.mode, modeOf(info))) return true;
-    const byStat = entry.differsByStat(info, entry.mode);
+    if (!this.#modeFits(entry.mode, stat.mode)) return true;
+    const byStat = entry.differsByStat({ ...stat, mode: entry.mode });
     if (byStat !== undefined) return byStat;
-    if (info.size > MOST_BYTES) return true;
+    if (stat.size > MOST_BYTES) return true;
 
-    const content = info.isSymlink ? new TextEncoder().encode(Deno.readLinkSync(path)) : Deno.readFileSync(path);
+    const content = stat.mode === SYMLINK ? new TextEncoder().encode(Deno.readLinkSync(path)) : Deno.readFileSync(path);
     if (await this.#hashesTo(content, entry.oid)) return false;
     if (entry.mode === SYMLINK || !content.includes(13)) return true;
     this.#lineEndings ??= new LineEndings(this.checkout, this.config, this.env);

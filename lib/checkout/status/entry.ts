@@ -89,34 +89,49 @@ export class IndexEntry {
   }
 
   /** Whether a file differs from this entry; undefined when only its content or Git's settings can tell. */
-  differsByStat(info: Deno.FileInfo, mode = modeOf(info)): boolean | undefined {
+  differsByStat(stat: Stat): boolean | undefined {
     if (this.conflicted || this.intentToAdd) return true;
+    if (stat.mode !== this.mode) return undefined;
     const { source: { view, writtenAt }, at } = this;
     const size = view.getUint32(at + SIZE);
     // Git zeroes the size of an entry whose stat data it distrusts.
-    if (size !== info.size >>> 0) return size === 0 ? undefined : true;
-    if (mode !== this.mode || !info.mtime) return undefined;
+    if (size !== stat.size >>> 0) return size === 0 ? undefined : true;
 
     // Some writers keep whole seconds only.
     const nanos = view.getUint32(at + MTIME_NANOS);
     const earliest = view.getUint32(at + MTIME) * 1000 + Math.floor(nanos / 1e6);
     const latest = nanos ? earliest : earliest + 999;
-    const modified = info.mtime.getTime();
     // A file as new as the index may have been written again within the same tick of the clock.
-    if (modified < earliest || modified > latest || latest >= writtenAt) return undefined;
+    if (stat.modified < earliest || stat.modified > latest || latest >= writtenAt) return undefined;
 
     // Without an inode, as on Windows, the recorded ctime is not one either.
     const inode = view.getUint32(at + INODE);
     const replaced = inode !== 0 &&
-      (inode !== info.ino! >>> 0 || view.getUint32(at + CTIME) !== Math.floor((info.ctime?.getTime() ?? 0) / 1000));
+      (inode !== stat.inode >>> 0 || view.getUint32(at + CTIME) !== Math.floor(stat.changed / 1000));
     return replaced || (size === 0 && !EMPTY_BLOB.test(this.oid)) ? undefined : false;
   }
 }
 
 const EMPTY_BLOB = /^(?:e69de29bb2d1d6434b8b29ae775ad8c2e48c5391|473a0f4c3be8a93681a267e3b1e9a7dcda118543)/;
 
-/** The mode Git would record; 0 for what it cannot hold as a blob. */
-export function modeOf(info: Deno.FileInfo): number {
-  if (info.isFile) return info.mode! & 0o100 ? EXECUTABLE : FILE;
-  return info.isSymlink ? SYMLINK : 0;
+/** What Git compares of an lstat. Times are in milliseconds. */
+export interface Stat {
+  /** As Git would record it; 0 for a pipe, a socket or a device. */
+  readonly mode: number;
+  readonly size: number;
+  readonly modified: number;
+  readonly changed: number;
+  readonly inode: number;
+}
+
+/** Its text also runs in other threads, so it can name nothing outside itself. */
+export function statOf(info: Deno.FileInfo): Stat {
+  const fileMode = info.mode! & 0o100 ? 0o100755 : 0o100644;
+  return {
+    mode: info.isFile ? fileMode : info.isSymlink ? 0o120000 : info.isDirectory ? 0o040000 : 0,
+    size: info.size,
+    modified: info.mtime?.getTime() ?? 0,
+    changed: info.ctime?.getTime() ?? 0,
+    inode: info.ino ?? 0,
+  };
 }

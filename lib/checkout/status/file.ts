@@ -6,7 +6,7 @@
  */
 
 import type { Checkout } from "../repository.ts";
-import type { IndexEntry } from "./entry.ts";
+import { type IndexEntry, statOf } from "./entry.ts";
 import { searchIndex } from "./search.ts";
 
 /**
@@ -22,8 +22,9 @@ export async function compareWithIndex(
     const entry = await findEntry(checkout, path);
     if (!entry) return "untracked";
     if (!info) return entry.skipsWorktree ? "same" : "different";
-    const differs = (info.isDirectory ? undefined : entry.differsByStat(info)) ??
-      await new (await import("./content.ts")).ContentCheck(checkout).differs(entry, info);
+    const stat = statOf(info);
+    const differs = entry.differsByStat(stat) ??
+      await new (await import("./content.ts")).ContentCheck(checkout).differs(entry, stat);
     return differs ? "different" : "same";
   } catch {
     return "different";

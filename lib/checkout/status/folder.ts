@@ -40,6 +40,13 @@ export function arrange(entries: readonly IndexEntry[], top = emptyFolder("")): 
   return top;
 }
 
+/** A folder and those below it that `scope` touches, each before its children. */
+export function foldersIn(top: Folder, scope: Scope, found: Folder[] = []): Folder[] {
+  found.push(top);
+  for (const child of top.folders.values()) if (scope.touches(child.prefix)) foldersIn(child, scope, found);
+  return found;
+}
+
 export class Scope {
   readonly #named: Set<string>;
   readonly #above: Set<string>;

@@ -13,11 +13,10 @@ import { type Checkout, checkoutAt } from "../repository.ts";
 import { ifReadable, SUBMODULE } from "./binary.ts";
 import { ContentCheck } from "./content.ts";
 import type { IndexEntry } from "./entry.ts";
-import { arrange, emptyFolder, type Folder, Scope } from "./folder.ts";
+import { arrange, Scope } from "./folder.ts";
 import { readIndex } from "./index.ts";
-import { readSparseFiles } from "./sparse.ts";
 import { findStaged } from "./staged.ts";
-import { type Stray, Walk } from "./worktree.ts";
+import { Walk } from "./worktree.ts";
 
 /** An uncommitted change to one path. */
 export interface Change {
@@ -59,7 +58,7 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
   const content = new ContentCheck(checkout, env);
   // Without an index, any file may be a tracked one.
   const wanted = { untracked: untracked || !index, ignored, assumedUnchanged };
-  const walk = new Walk(checkout, { ...wanted, scope, config: content.config, env });
+  using walk = new Walk(checkout, top, { ...wanted, scope, config: content.config, env });
 
   const changes = new Map<string, Change>();
   const note = (path: string, layer: Layer, entry?: IndexEntry, deleted?: boolean): Change => {
@@ -78,25 +77,19 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
     if (entry && !entry.conflicted) change.staged = { oid: entry.oid, mode: entry.mode };
   }
 
-  await walkAll(walk, top);
+  await walk.run();
   for (const entry of walk.changed) note(entry.path, "unstaged", entry);
-  for (const [entry, info] of walk.unsure) {
-    const differs = await content.differs(entry, info).catch(() => true) ||
+  for (const [entry, stat] of walk.unsure) {
+    const differs = await content.differs(entry, stat).catch(() => true) ||
       (entry.mode === SUBMODULE && await holdsChanges(checkout, entry, { untracked, assumedUnchanged, quick, env }));
     if (differs) note(entry.path, "unstaged", entry);
   }
-  for (const stray of walk.strays) Object.assign(note(stray.path, stray.layer, undefined, false), marksOf(stray));
+  // Loaded late: the `ignore` package touches Node's `process`, which takes 7 ms to set up.
+  const strays = walk.mixed.length ? (await import("./strays.ts")).findStrays(checkout, walk.mixed, walk.options) : [];
+  for (const { path, layer, ...marks } of strays) Object.assign(note(path, layer, undefined, false), marks);
 
   if (!index) { for (const change of changes.values()) change.layers = possibleLayers(change, untracked); }
   return [...changes.values()].sort((left, right) => left.path < right.path ? -1 : 1);
-}
-
-async function walkAll(walk: Walk, top: Folder): Promise<void> {
-  walk.visit(top);
-  for (const { prefix, sparse } of walk.reappeared) {
-    const files = await readSparseFiles(walk.checkout, sparse!).catch(() => []);
-    walk.visit(arrange(files, emptyFolder(prefix)));
-  }
 }
 
 async function holdsChanges({ root }: Checkout, { path }: IndexEntry, options: ScanOptions): Promise<boolean> {
@@ -112,10 +105,6 @@ function isDeleted({ root }: Checkout, path: string, entry?: IndexEntry): boolea
     if (!info || canonicalEntry(place).toLowerCase() !== place.toLowerCase()) return true;
     return info.isDirectory && entry?.mode !== SUBMODULE && !checkoutAt(place);
   }) ?? false;
-}
-
-function marksOf({ nested, inUntrackedDirectory }: Stray): Partial<Change> {
-  return { ...(nested && { nested }), ...(inUntrackedDirectory && { inUntrackedDirectory }) };
 }
 
 function possibleLayers({ layers }: Change, untracked: boolean): Layer[] {

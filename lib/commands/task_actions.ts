@@ -1,7 +1,8 @@
 /** Locking and checking, with the machine-readable lines that callers of `ait lock` parse. @module */
 
+import { messageOf, ProjectLockError } from "../errors.ts";
 import { checkTask, lockTask, type LockTaskOptions, type TaskHeldError, type TaskRecord } from "../tasks/api.ts";
-import { holderOf } from "../tasks/errors.ts";
+import { branchError, EXIT, holderOf } from "../tasks/errors.ts";
 import { labelOf } from "../tasks/ids.ts";
 import { unicodeEscape } from "../text.ts";
 import { print, printJson, warn } from "./output.ts";
@@ -16,7 +17,11 @@ export const lock: TaskAction = async (id, options, json) => {
 };
 
 export const check: TaskAction = async (id, options, json) => {
-  const status = await checkTask(id, options);
+  const status = await checkTask(id, options).catch((error) => {
+    // Most failures exit 1, which here would say that the task is free.
+    const isDistinct = error instanceof ProjectLockError && error.exitCode >= EXIT.notSetUp;
+    throw isDistinct ? error : branchError("unreadable", messageOf(error));
+  });
   const { lock } = status;
   const holds = options.token === undefined ? undefined : lock?.token === options.token;
   if (json) printJson({ ...status, holds });

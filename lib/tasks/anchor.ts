@@ -4,6 +4,9 @@ import { processEnvironment as env } from "../checkout/paths.ts";
 import { ifPresent } from "../files.ts";
 import { currentCaller } from "../holds/caller.ts";
 import { type Liveness, livenessOf, type Processes, psProcesses, systemProcesses } from "../holds/liveness.ts";
+import { livenessOfSession } from "../holds/reaper.ts";
+import { currentSession, readSession, type Session } from "../holds/sessions.ts";
+import { withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
 import { wholeNumber } from "./record.ts";
 import type { TaskRecord } from "./types.ts";
@@ -62,7 +65,20 @@ function findProcess(pid: number): { start?: string } | undefined {
   }
 }
 
+/** The hook knows more than the lock does: a session can end while its process runs, or resume in another. */
 export function holderLiveness(lock: TaskRecord): Liveness {
+  const session = sessionBehind(lock);
+  if (session?.state === "closed") return "gone";
+  const recorded = processLiveness(lock);
+  return session?.pid && (!lock.pid || recorded === "gone") ? livenessOfSession(session) : recorded;
+}
+
+function sessionBehind({ session, host }: TaskRecord): Session | undefined {
+  if (!session || host !== Deno.hostname()) return undefined;
+  return withStore((store) => readSession(store, currentSession(store, session), 0, Date.now()));
+}
+
+function processLiveness(lock: TaskRecord): Liveness {
   const liveness = livenessOf({
     host: lock.host,
     pid: lock.pid,

@@ -16,8 +16,15 @@ export type Obstacle = "foreign" | "live" | "unverifiable";
 
 const OBSTACLES: Record<Obstacle, { exitCode: number; advice: string }> = {
   foreign: { exitCode: 1, advice: "Choose another task, or wait for this one" },
-  live: { exitCode: 13, advice: "Another session of yours holds it and is still running" },
-  unverifiable: { exitCode: 14, advice: "Another session of yours holds it, and may still be running" },
+  live: {
+    exitCode: 13,
+    advice: "Another session of yours holds it and is still running: wait, or choose another task",
+  },
+  unverifiable: {
+    exitCode: 14,
+    advice:
+      "Another session of yours holds it, and may still be running. If it has ended, a person can unlock the task at a terminal",
+  },
 };
 
 /** A task is held by someone else. Its `code` is `held`, and its `exitCode` 1, 13 or 14. */

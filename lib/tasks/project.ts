@@ -2,12 +2,16 @@
 
 import { canonical, processEnvironment } from "../checkout/paths.ts";
 import { findCheckout } from "../checkout/repository.ts";
-import { parseDuration } from "../duration.ts";
+import { parseDuration, SECOND } from "../duration.ts";
+import { messageOf } from "../errors.ts";
 import { quoted } from "../text.ts";
+import { addWarning } from "../warnings.ts";
 import { type Branch, privateBranch, remoteBranch } from "./branch.ts";
 import { branchError } from "./errors.ts";
 import { complaint, Git } from "./git.ts";
 import type { TaskOptions } from "./types.ts";
+
+const DEFAULT_TIMEOUT = 30 * SECOND;
 
 export interface Project {
   readonly root: string;
@@ -20,7 +24,7 @@ export interface Project {
 
 export async function openProject(options: TaskOptions): Promise<Project> {
   const cwd = canonical(options.cwd ?? ".");
-  const timeout = parseDuration(options.timeout ?? processEnvironment("PROJECT_LOCK_TASK_TIMEOUT") ?? "30s", "timeout");
+  const timeout = options.timeout === undefined ? usualTimeout() : parseDuration(options.timeout, "timeout");
   const git = new Git({ cwd, timeout, signal: options.signal, debug: options.onDebug ?? (() => {}) });
   const [found, listed] = await Promise.all([
     git.attempt(["rev-parse", "--git-common-dir"]),
@@ -46,6 +50,15 @@ export async function openProject(options: TaskOptions): Promise<Project> {
     branch: remote ? remoteBranch(git, remote, config) : privateBranch(git),
     notice,
   };
+}
+
+function usualTimeout(): number {
+  try {
+    return parseDuration(processEnvironment("PROJECT_LOCK_TASK_TIMEOUT") ?? DEFAULT_TIMEOUT, "value");
+  } catch (error) {
+    addWarning(`Ignored PROJECT_LOCK_TASK_TIMEOUT and used the default: ${messageOf(error)}`);
+    return DEFAULT_TIMEOUT;
+  }
 }
 
 function chooseRemote(config: ReadonlyMap<string, string>, wanted: string | undefined): string | undefined {

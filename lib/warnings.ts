@@ -6,6 +6,7 @@ export function addWarning(message: string): void {
   pending.add(message);
 }
 
+/** Returns and forgets the trouble worked around since the last call, such as an invalid setting. */
 export function takeWarnings(): string[] {
   const warnings = [...pending];
   pending.clear();

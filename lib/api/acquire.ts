@@ -136,7 +136,7 @@ function validate({ reason, duration, strategy, owner, ownerPid, wait }: Acquire
 
 async function waitInLine(request: Request): Promise<Outcome> {
   const { site: { root }, caller, options, ttl } = request;
-  const waiter = { owner: ownerName(options), session: caller.session ?? null, reason: options.reason };
+  const waiter = { owner: options.owner ?? defaultOwner(), session: caller.session ?? null, reason: options.reason };
   const ticket = withStore((store) => joinQueue(store, root, waiter));
   let outcome: Outcome = {};
   let renewedAt = performance.now();
@@ -209,7 +209,7 @@ function decide(store: Store, request: Request, ticket: number): Outcome {
     version: 1,
     lock_id: crypto.randomUUID(),
     root: protocolRoot(root),
-    owner: ownerName(options),
+    owner: options.owner ?? defaultOwner(),
     strategy: options.strategy ?? "auto",
     created_at: timestamp(now),
     ...terms,
@@ -229,8 +229,8 @@ function decide(store: Store, request: Request, ticket: number): Outcome {
   return { record, alreadyHeld: false };
 }
 
-function ownerName({ owner }: AcquireOptions): string {
-  return owner ?? `${env("AGENT_NAME") ?? env("USER") ?? env("USERNAME") ?? "agent"}@${Deno.hostname()}`;
+export function defaultOwner(): string {
+  return `${env("AGENT_NAME") ?? env("USER") ?? env("USERNAME") ?? "agent"}@${Deno.hostname()}`;
 }
 
 function ownerProcess(pid?: number): Partial<LockRecord> {

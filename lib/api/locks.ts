@@ -5,3 +5,6 @@ export { check, type CheckOptions, list, type SessionOptions } from "./inspect.t
 export { type ForceOptions, forceRelease, type ProofOptions, release, renew, type RenewOptions } from "./release.ts";
 export type { FreeStatus, HeldStatus, HoldRecord, RelatedLock, Status, StatusBase } from "./status.ts";
 export { type WaitingOptions, type WaitOptions, waitUntilFree } from "./wait.ts";
+export type { Liveness } from "../holds/liveness.ts";
+export type { LockRecord, Strategy } from "../holds/marker.ts";
+export type { Waiter } from "../holds/queue.ts";

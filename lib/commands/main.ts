@@ -1,6 +1,7 @@
 import { messageOf, ProjectLockError } from "../errors.ts";
 import { quoted } from "../text.ts";
 import { VERSION } from "../version.ts";
+import { takeWarnings } from "../warnings.ts";
 import type { Command } from "./command.ts";
 import { commandHelp, overview } from "./help.ts";
 import { print, printJson, warn } from "./output.ts";
@@ -35,6 +36,8 @@ export async function main(args: readonly string[]): Promise<number> {
     if (options.includes("--json")) printJson({ error: { code, message } });
     warn(`project-lock: ${message}`);
     return code === "usage" ? command?.usageExitCode ?? exitCode : exitCode;
+  } finally {
+    warn(...takeWarnings().map((warning) => `project-lock: ${warning}`));
   }
 }
 

@@ -1,0 +1,43 @@
+import { acquire, HeldError } from "../api/acquire.ts";
+import { shellCommand } from "../text.ts";
+import { type Command, JSON_OPTION } from "./command.ts";
+import { HOLDER_OPTIONS, holderOptions, QUEUE_OPTION, required } from "./lock_options.ts";
+import { print, printJson } from "./output.ts";
+import { withProgress } from "./progress.ts";
+import { reportHeld } from "./status_text.ts";
+
+export const command: Command = {
+  summary: "Lock a checkout until you release it",
+  operands: "[PATH]",
+  options: {
+    reason: { value: "TEXT", about: "What you are doing, for others to read (required)" },
+    duration: { value: "DURATION", about: "Your estimate, such as 90s or 1h30m (required)" },
+    wait: QUEUE_OPTION,
+    ...HOLDER_OPTIONS,
+    "owner-pid": { value: "PID", about: "A process whose end shows the lock abandoned" },
+    json: JSON_OPTION,
+  },
+  examples: [
+    'acquire --reason "rebase onto main" --duration 20m',
+    'acquire ../api --reason "regenerate the client" --duration 2m --wait 10m',
+  ],
+  async run(invocation) {
+    const { operands: [path = "."], json, has, value } = invocation;
+    const options = {
+      reason: required(invocation, "reason", '"fix the login form"'),
+      duration: required(invocation, "duration", "20m"),
+      ownerPid: has("owner-pid") ? Number(value("owner-pid")) : undefined,
+      ...holderOptions(invocation),
+    };
+    try {
+      const { record } = await withProgress((onWait) => acquire(path, { ...options, onWait }));
+      const release = shellCommand("project-lock", "release", record.root, "--lock-id", record.lock_id);
+      if (json) printJson(record);
+      else print(`LOCKED ${record.root}`, `lock id: ${record.lock_id}`, `It does not expire. When done: ${release}`);
+      return 0;
+    } catch (error) {
+      if (error instanceof HeldError) return reportHeld(error, json);
+      throw error;
+    }
+  },
+};

@@ -1,0 +1,46 @@
+import { catchUp, check } from "../api/inspect.ts";
+import { type HeldStatus, projectRoot, type Status } from "../api/status.ts";
+import { shellCommand } from "../text.ts";
+import { checkCommit } from "./check_commit.ts";
+import { type Command, JSON_OPTION } from "./command.ts";
+import { SESSION_OPTION, THRESHOLD_OPTION } from "./lock_options.ts";
+import { print, printJson } from "./output.ts";
+import { field, HELD, statusLines } from "./status_text.ts";
+
+export const command: Command = {
+  summary: "Tell whether a checkout is held, by whom, and what to do",
+  operands: "[PATH]",
+  options: {
+    "wait-threshold": THRESHOLD_OPTION,
+    session: SESSION_OPTION,
+    commit: { about: "For a pre-commit hook: silent unless someone else holds it" },
+    json: JSON_OPTION,
+  },
+  examples: ["check", "check ../api --json"],
+  async run({ operands: [path = "."], json, has, value }) {
+    const root = projectRoot(path);
+    await catchUp(root);
+    const status = check(root, { session: value("session"), waitThreshold: value("wait-threshold") });
+    if (json) printJson(status);
+    if (has("commit")) return checkCommit(root, status);
+    if (!json) print(...statusLines(status, abandonment(status)));
+    return status.locked ? HELD : 0;
+  },
+};
+
+/** The evidence that a lock was left behind, and the command that clears exactly that lock. */
+function abandonment(status: Status): string[] {
+  const evidence = status.locked && !status.mine && evidenceIn(status);
+  if (!evidence) return [];
+  const guard = status.kind === "damaged" ? [] : ["--expect-lock-id", status.lock.lock_id];
+  const force = shellCommand("project-lock", "release", status.root, "--force", ...guard, "--reason", evidence);
+  return [field("evidence", evidence), field("to clear", force)];
+}
+
+function evidenceIn({ kind, lock, session_state, owner_process }: HeldStatus): string {
+  if (kind === "damaged") return ".agent-lock holds no readable owner.json";
+  return [
+    ...session_state === "closed" ? ["its session has ended"] : [],
+    ...owner_process === "gone" ? [`its process${lock.owner_pid ? ` ${lock.owner_pid}` : ""} is gone`] : [],
+  ].join(" and ");
+}

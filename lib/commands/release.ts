@@ -1,0 +1,32 @@
+import { forceRelease, release } from "../api/release.ts";
+import { projectRoot } from "../api/status.ts";
+import { type Command, JSON_OPTION } from "./command.ts";
+import { LOCK_ID_OPTION, SESSION_OPTION } from "./lock_options.ts";
+import { print, printJson } from "./output.ts";
+
+export const command: Command = {
+  summary: "Give up your lock, or clear an abandoned one by force",
+  operands: "[PATH]",
+  options: {
+    "lock-id": LOCK_ID_OPTION,
+    force: { about: "Clear someone else's hold; this is audited" },
+    reason: { value: "TEXT", about: "With --force: why it may go" },
+    "expect-lock-id": { value: "ID", about: "With --force: the lock that you found abandoned" },
+    session: SESSION_OPTION,
+    json: JSON_OPTION,
+  },
+  examples: [
+    "release",
+    'release ../api --lock-id "$id"',
+    'release --force --expect-lock-id "$id" --reason "its process is gone"',
+  ],
+  async run({ operands: [path = "."], json, has, value }) {
+    const session = value("session");
+    const released = has("force")
+      ? await forceRelease(path, { session, reason: value("reason") ?? "", expectLockId: value("expect-lock-id") })
+      : await release(path, { session, lockId: value("lock-id") });
+    if (json) printJson({ released, root: projectRoot(path) });
+    else print(`${released ? "RELEASED" : "FREE"} ${path}`);
+    return 0;
+  },
+};

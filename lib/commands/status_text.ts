@@ -1,0 +1,49 @@
+/** A status in the plain format of lock protocol version 1. @module */
+
+import type { HeldError, HeldStatus, RelatedLock, Status } from "../api/locks.ts";
+import { formatDuration } from "../duration.ts";
+import { parseTime } from "../holds/marker.ts";
+import { print, printJson, warn } from "./output.ts";
+
+export const HELD = 3;
+
+export function statusLines(status: Status, notes: readonly string[] = []): string[] {
+  const state = !status.locked ? "FREE" : status.overdue ? "LOCKED OVERDUE" : "LOCKED";
+  const related = (relation: string) => ({ root, lock }: RelatedLock) =>
+    `  related: ${relation} ${root} held by ${lock.owner}`;
+  return [
+    `${state}  ${status.root}`,
+    ...status.locked ? holdLines(status) : [],
+    ...notes,
+    ...(status.waiters ?? []).map(({ owner, reason, since }, place) =>
+      field("waiting", `${place + 1}. ${owner}, for ${formatDuration(Date.now() - parseTime(since))}: ${reason}`)
+    ),
+    ...status.related?.ancestors.map(related("ancestor")) ?? [],
+    ...status.related?.descendants.map(related("nested")) ?? [],
+  ];
+}
+
+export function field(label: string, text: string): string {
+  return `  ${`${label}:`.padEnd(9)} ${text}`;
+}
+
+function holdLines({ lock, mine, client, session_state, owner_process, recommendation }: HeldStatus): string[] {
+  return [
+    field("owner", lock.owner),
+    ...lock.session ? [field("session", `${lock.session}${client ? ` (${client}, ${session_state})` : ""}`)] : [],
+    field("reason", lock.reason),
+    field("branch", lock.branch ?? "-"),
+    field("expected", lock.expected_until),
+    field("lock id", lock.lock_id),
+    field("owner pid", `${lock.owner_pid ?? "-"} (${owner_process ?? "unknown"})`),
+    field("advice", mine ? "this hold is yours; carry on" : recommendation),
+  ];
+}
+
+/** Shows who is in the way of a lock, and returns the exit code. */
+export function reportHeld({ status, code, message }: HeldError, json: boolean): number {
+  if (json) printJson({ ...status, error: { code, message } });
+  else print(...statusLines(status));
+  warn(`project-lock: ${message}`);
+  return HELD;
+}

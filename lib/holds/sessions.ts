@@ -9,6 +9,9 @@ export interface Actor {
   readonly agent?: string;
 }
 
+/** The author of a change that no agent made. */
+export const PERSON: Actor = { session: "" };
+
 export interface Session {
   readonly id: string;
   readonly client: string;

@@ -20,10 +20,11 @@ CREATE INDEX scopes_by_call ON scopes (call);
 CREATE TABLE leases (root PRIMARY KEY, session, acquired_at) WITHOUT ROWID;
 CREATE TABLE locks (root PRIMARY KEY, entry, lock_id, identity) WITHOUT ROWID;
 CREATE TABLE waiters (id INTEGER PRIMARY KEY, root, owner, session, reason, process, since, seen_at);
-CREATE TABLE visits (root, session, agent, head, head_at, wrote, surveyed, PRIMARY KEY (root, session, agent))
+CREATE TABLE visits (root, session, head, wrote DEFAULT 0, briefed DEFAULT 0, PRIMARY KEY (root, session))
   WITHOUT ROWID;
-CREATE TABLE edits (root, path, owners, content, changed_at, head, seen_at, PRIMARY KEY (root, path)) WITHOUT ROWID;
-CREATE TABLE stashings (call, repository, branch, earlier, owners, applied);
+CREATE TABLE edits (root, path, serial, content, authors, changed_at, head, PRIMARY KEY (root, path, serial))
+  WITHOUT ROWID;
+CREATE TABLE stashings (call, repository, branch, earlier, authors);
 CREATE TABLE notices (session, key, text, at, PRIMARY KEY (session, key)) WITHOUT ROWID;
 CREATE TABLE log (id INTEGER PRIMARY KEY, at, action, root, session, detail)`],
 };

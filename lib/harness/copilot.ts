@@ -1,0 +1,28 @@
+import type { Adapter } from "./adapter.ts";
+import { claude, openClaudeEnvelope } from "./claude.ts";
+
+export const copilot: Adapter = {
+  client: "copilot",
+  canAsk: true,
+  hearsAt: ["start", "before-tool"],
+  open: ({ sessionId, agentId, cwd, toolName, toolArgs }) => ({
+    session: sessionId,
+    agent: agentId,
+    cwd,
+    tool: toolName,
+    input: toolArgs,
+  }),
+  reply: ({ objection, note, warning }) => ({
+    systemMessage: warning,
+    permissionDecision: objection?.decision,
+    permissionDecisionReason: objection?.reason,
+    additionalContext: note,
+  }),
+};
+
+/** Copilot also runs a project's Claude Code hooks, with Claude's envelope around its own arguments. */
+export const copilotAsClaude: Adapter = {
+  ...copilot,
+  open: (payload) => ({ ...openClaudeEnvelope(payload), parent: payload.parent_agent_id }),
+  reply: claude.reply,
+};

@@ -44,7 +44,7 @@ export interface CheckOptions extends SessionOptions {
  * Tells whether the project at `path` is held. Another session's live lease counts as a lock.
  *
  * @example
- * ```ts
+ * ```ts ignore
  * const status = check(".");
  * if (status.locked && !status.mine) console.log(status.recommendation);
  * ```

@@ -8,3 +8,6 @@ export { type WaitingOptions, type WaitOptions, waitUntilFree } from "./wait.ts"
 export type { Liveness } from "../holds/liveness.ts";
 export type { LockRecord, Strategy } from "../holds/marker.ts";
 export type { Waiter } from "../holds/queue.ts";
+export { log, type LogOptions } from "./log.ts";
+export type { LogEntry } from "../holds/log.ts";
+export { createWorktree, type WorktreeOptions } from "./worktree.ts";

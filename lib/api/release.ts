@@ -19,13 +19,13 @@ import {
 } from "../holds/lock_files.ts";
 import { readBacking } from "../holds/locks.ts";
 import { writeLog } from "../holds/log.ts";
-import { type LockRecord, sessionOf, timestamp } from "../holds/marker.ts";
+import { isHeldByRun, type LockRecord, sessionOf, timestamp } from "../holds/marker.ts";
 import { leaveNotice } from "../holds/notices.ts";
 import { currentSession } from "../holds/sessions.ts";
 import { type Store, withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
 import type { SessionOptions } from "./inspect.ts";
-import { currentHolds, leaseRecord, projectRoot } from "./status.ts";
+import { currentHolds, leaseRecord, livenessOfLock, projectRoot } from "./status.ts";
 
 /** How the caller shows that a lock is theirs. */
 export interface ProofOptions extends SessionOptions {
@@ -68,7 +68,7 @@ export async function renew(path: string, options: RenewOptions): Promise<LockRe
   });
 }
 
-/** Releases the caller's lock, or else its lease. False if nothing was held. */
+/** Releases the caller's lock, or else its lease. False if it had neither, or only shares the lock of a `run`. */
 export function release(path: string = ".", options: ProofOptions = {}): Promise<boolean> {
   return changeHold(path, options, (store, site, hold, caller) => {
     if (!hold || (hold.kind === "lease" && (!hold.mine || options.lockId))) {
@@ -76,6 +76,7 @@ export function release(path: string = ".", options: ProofOptions = {}): Promise
       return false;
     }
     const record = proven(hold, options);
+    if (isLentByRun(record, caller)) return false;
     // With no session of its own and no way to write, the caller is most likely the holder inside a sandbox.
     if (!hold.mine && sessionOf(record) && (store.writable || caller.session)) {
       displace(store, hold, "release-by-id", "released with its id from another session", caller);
@@ -114,6 +115,11 @@ async function changeHold<T>(
       return change(store, site, lock ?? lease, caller);
     });
   });
+}
+
+/** A script's own acquire and release must not end the lock of the `run` around it. */
+function isLentByRun(record: LockRecord, caller: Caller): boolean {
+  return record.lock_id === caller.lockId && isHeldByRun(record) && livenessOfLock(record) !== "gone";
 }
 
 function recordOf(hold: Hold): LockRecord | undefined {

@@ -10,7 +10,7 @@ import type { Lease } from "../holds/leases.ts";
 import { type Liveness, livenessOf } from "../holds/liveness.ts";
 import { protocolRoot } from "../holds/lock_files.ts";
 import { knownRoots, readLock } from "../holds/locks.ts";
-import { type LockRecord, parseTime, timestamp } from "../holds/marker.ts";
+import { isHeldByRun, type LockRecord, parseTime, timestamp } from "../holds/marker.ts";
 import { readQueue, type Waiter } from "../holds/queue.ts";
 import { closeIfGone, livenessOfSession } from "../holds/reaper.ts";
 import type { Store } from "../holds/store.ts";
@@ -143,14 +143,22 @@ function advice({ strategy }: LockRecord, timeLeft: number, threshold: number): 
   return strategy === "auto" && timeLeft <= threshold ? "wait, then check again" : "use a separate worktree";
 }
 
-function ownerLiveness(hold: Exclude<Hold, { kind: "damaged" }>, lock: LockRecord): Liveness {
-  const { host, owner_pid: pid, owner_process_start: start, owner_pid_namespace: namespace } = lock;
-  const seenAt = parseTime(lock.updated_at);
+function ownerLiveness({ kind, session }: Exclude<Hold, { kind: "damaged" }>, lock: LockRecord): Liveness {
   // A resumed session runs in a new process, which only the store knows: the hook cannot rewrite a marker.
-  const { session } = hold;
-  const moved = session?.pid && session.pid !== pid && (!pid || session.pidSince > seenAt);
-  if (hold.kind === "lease" || moved) return livenessOfSession(session!);
-  return livenessOf({ host, pid: Number.isInteger(pid) ? pid : null, start, namespace, seenAt });
+  const moved = session?.pid && session.pid !== lock.owner_pid && !isHeldByRun(lock) &&
+    (!lock.owner_pid || session.pidSince > parseTime(lock.updated_at));
+  return kind === "lease" || moved ? livenessOfSession(session!) : livenessOfLock(lock);
+}
+
+export function livenessOfLock(lock: LockRecord): Liveness {
+  const { host, owner_pid: pid, owner_process_start: start, owner_pid_namespace: namespace } = lock;
+  return livenessOf({
+    host,
+    pid: Number.isInteger(pid) ? pid : null,
+    start,
+    namespace,
+    seenAt: parseTime(lock.updated_at),
+  });
 }
 
 export function leaseRecord({ root, session, acquiredAt }: Lease): LockRecord {

@@ -1,10 +1,9 @@
 import { acquire, HeldError } from "../api/acquire.ts";
-import { shellCommand } from "../text.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { HOLDER_OPTIONS, holderOptions, QUEUE_OPTION, required } from "./lock_options.ts";
 import { print, printJson } from "./output.ts";
 import { withProgress } from "./progress.ts";
-import { reportHeld } from "./status_text.ts";
+import { releaseReminder, reportHeld } from "./status_text.ts";
 
 export const command: Command = {
   summary: "Lock a checkout until you release it",
@@ -31,9 +30,8 @@ export const command: Command = {
     };
     try {
       const { record } = await withProgress((onWait) => acquire(path, { ...options, onWait }));
-      const release = shellCommand("project-lock", "release", record.root, "--lock-id", record.lock_id);
       if (json) printJson(record);
-      else print(`LOCKED ${record.root}`, `lock id: ${record.lock_id}`, `It does not expire. When done: ${release}`);
+      else print(`LOCKED ${record.root}`, `lock id: ${record.lock_id}`, releaseReminder(record));
       return 0;
     } catch (error) {
       if (error instanceof HeldError) return reportHeld(error, json);

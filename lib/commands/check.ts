@@ -1,5 +1,6 @@
 import { catchUp, check } from "../api/inspect.ts";
 import { type HeldStatus, projectRoot, type Status } from "../api/status.ts";
+import { isHeldByRun } from "../holds/marker.ts";
 import { shellCommand } from "../text.ts";
 import { checkCommit } from "./check_commit.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
@@ -39,6 +40,7 @@ function abandonment(status: Status): string[] {
 
 function evidenceIn({ kind, lock, session_state, owner_process }: HeldStatus): string {
   if (kind === "damaged") return ".agent-lock holds no readable owner.json";
+  if (isHeldByRun(lock) && owner_process === "running") return "";
   return [
     ...session_state === "closed" ? ["its session has ended"] : [],
     ...owner_process === "gone" ? [`its process${lock.owner_pid ? ` ${lock.owner_pid}` : ""} is gone`] : [],

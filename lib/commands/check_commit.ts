@@ -1,6 +1,6 @@
 /** The verdict of the Git pre-commit check. @module */
 
-import { defaultOwner } from "../api/acquire.ts";
+import { defaultOwner } from "../api/attempt.ts";
 import type { HeldStatus, Status } from "../api/status.ts";
 import { currentCaller } from "../holds/caller.ts";
 import { loadSettings } from "../settings.ts";

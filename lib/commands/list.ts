@@ -1,7 +1,9 @@
 import { list } from "../api/inspect.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
-import { print, printJson } from "./output.ts";
-import { statusLines } from "./status_text.ts";
+import { holdsTable } from "./holds_table.ts";
+import { printJson, printRaw } from "./output.ts";
+import { printList } from "./status_text.ts";
+import { screenSize } from "./terminal.ts";
 
 export const command: Command = {
   summary: "List the locks and leases in all your repositories",
@@ -12,8 +14,9 @@ export const command: Command = {
   async run({ json }) {
     const holds = await list();
     if (json) printJson(holds);
-    else if (!holds.length) print("No project locks.");
-    else for (const hold of holds) print(...statusLines(hold), "");
+    else if (holds.length && Deno.stdout.isTerminal()) {
+      printRaw(`${holdsTable(holds, screenSize().columns).join("\n")}\n`);
+    } else printList(holds);
     return 0;
   },
 };

@@ -1,12 +1,20 @@
 import { canonicalJson } from "../json.ts";
 import { inline } from "../text.ts";
 
+let readerGone = false;
+
+/** Whether whoever read our output has closed the pipe, as `| head` does. */
+export function isReaderGone(): boolean {
+  return readerGone;
+}
+
 function write(stream: typeof Deno.stdout, text: string): void {
   const bytes = new TextEncoder().encode(text);
   try {
     for (let written = 0; written < bytes.length;) written += stream.writeSync(bytes.subarray(written));
   } catch (error) {
-    if (!(error instanceof Deno.errors.BrokenPipe)) throw error; // `| head` has seen enough.
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+    readerGone = true;
   }
 }
 

@@ -44,7 +44,8 @@ export function parseInvocation(command: Command, args: readonly string[]): Invo
     given.set(name, [...given.get(name) ?? [], value ?? ""]);
   }
   const surplus = operands[command.mostOperands ?? 1];
-  if (surplus !== undefined) throw usage(`Unexpected argument ${quoted(surplus)}`);
+  const hint = command.runsCommand ? ". The command to run goes after --" : "";
+  if (surplus !== undefined) throw usage(`Unexpected argument ${quoted(surplus)}${hint}`);
 
   return {
     operands,

@@ -1,17 +1,35 @@
 import type { Status } from "../api/locks.ts";
+import { formatDuration } from "../duration.ts";
 import { quoted } from "../text.ts";
-import { warn } from "./output.ts";
+import { printRaw, warn } from "./output.ts";
+import { clip, isInteractive, screenSize } from "./terminal.ts";
 
-/** Runs `work`, telling on stderr whom it waits for: when that changes, and again after each `interval`. */
-export function withProgress<T>(
+const ERASE = "\x1b[K";
+
+/**
+ * Runs `work`, telling on stderr whom it waits for. A terminal gets one line with a clock. Anything else gets a line
+ * when the holder changes, and again after each `interval`.
+ */
+export async function withProgress<T>(
   work: (onWait: (status: Status) => void) => Promise<T>,
   interval = Infinity,
 ): Promise<T> {
-  let told = { news: "", at: 0 };
-  return work((status) => {
-    const news = status.locked ? `Waiting for ${quoted(status.lock.owner)}: ${quoted(status.lock.reason)}` : told.news;
-    if (!news || (news === told.news && performance.now() - told.at < interval)) return;
-    told = { news, at: performance.now() };
-    warn(news);
-  });
+  const live = isInteractive(Deno.stderr);
+  const start = performance.now();
+  let told = { line: "", at: start };
+  try {
+    return await work((status) => {
+      if (!status.locked) return;
+      const now = performance.now();
+      const queue = status.waiters ? `, ${status.waiters.length} in the queue` : "";
+      const clock = live ? ` (${formatDuration(now - start)}${queue})` : "";
+      const line = `Waiting${clock} for ${quoted(status.lock.owner)}: ${quoted(status.lock.reason)}`;
+      if (line === told.line && now - told.at < interval) return;
+      told = { line, at: now };
+      if (live) printRaw(`\r${clip(line, screenSize().columns - 1)}${ERASE}`, Deno.stderr);
+      else warn(line);
+    });
+  } finally {
+    if (live && told.line) printRaw(`\r${ERASE}`, Deno.stderr);
+  }
 }

@@ -1,3 +1,4 @@
+import { check } from "../api/inspect.ts";
 import { forceRelease, release } from "../api/release.ts";
 import { projectRoot } from "../api/status.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
@@ -25,8 +26,9 @@ export const command: Command = {
     const released = has("force")
       ? await forceRelease(path, { session, reason: value("reason") ?? "", expectLockId: value("expect-lock-id") })
       : await release(path, { session, lockId: value("lock-id") });
-    if (json) printJson({ released, root: projectRoot(path) });
-    else print(`${released ? "RELEASED" : "FREE"} ${path}`);
+    const locked = !released && check(path, { session }).locked;
+    if (json) printJson({ released, locked, root: projectRoot(path) });
+    else print(`${released ? "RELEASED" : locked ? "KEPT" : "FREE"} ${path}`);
     return 0;
   },
 };

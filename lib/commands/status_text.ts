@@ -1,8 +1,9 @@
 /** A status in the plain format of lock protocol version 1. @module */
 
-import type { HeldError, HeldStatus, RelatedLock, Status } from "../api/locks.ts";
+import type { HeldError, HeldStatus, LockRecord, RelatedLock, Status } from "../api/locks.ts";
 import { formatDuration } from "../duration.ts";
 import { parseTime } from "../holds/marker.ts";
+import { shellCommand } from "../text.ts";
 import { print, printJson, warn } from "./output.ts";
 
 export const HELD = 3;
@@ -23,6 +24,11 @@ export function statusLines(status: Status, notes: readonly string[] = []): stri
   ];
 }
 
+export function printList(holds: readonly HeldStatus[]): void {
+  if (!holds.length) print("No project locks.");
+  for (const hold of holds) print(...statusLines(hold), "");
+}
+
 export function field(label: string, text: string): string {
   return `  ${`${label}:`.padEnd(9)} ${text}`;
 }
@@ -38,6 +44,10 @@ function holdLines({ lock, mine, client, session_state, owner_process, recommend
     field("owner pid", `${lock.owner_pid ?? "-"} (${owner_process ?? "unknown"})`),
     field("advice", mine ? "this hold is yours; carry on" : recommendation),
   ];
+}
+
+export function releaseReminder({ root, lock_id }: LockRecord): string {
+  return `The lock does not expire. When done: ${shellCommand("project-lock", "release", root, "--lock-id", lock_id)}`;
 }
 
 /** Shows who is in the way of a lock, and returns the exit code. */

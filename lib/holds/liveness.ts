@@ -6,6 +6,7 @@
  * @module
  */
 
+import { SECOND } from "../duration.ts";
 import { ifPresent, readText } from "../files.ts";
 
 /** What is known of a holder's process. */
@@ -61,7 +62,14 @@ export function describeProcess(pid: number): Pick<RecordedProcess, "start" | "n
 
 export function systemProcesses(): Processes {
   if (Deno.build.os === "linux") return linuxProcesses;
-  return Deno.build.os === "windows" ? windowsProcesses(runProgram) : psProcesses(runProgram);
+  return Deno.build.os === "windows" ? windowsProcesses(runSparingly) : psProcesses(runSparingly);
+}
+
+/** Whether Ctrl-C at a terminal reaches this process, and so every process in its group. */
+export function isInForeground(): boolean {
+  if (Deno.build.os !== "linux") return [Deno.stdin, Deno.stdout, Deno.stderr].some((stream) => stream.isTerminal());
+  const [, , group, , , foreground] = statFields(Deno.pid) ?? [];
+  return Number(foreground) > 0 && group === foreground;
 }
 
 const TICKS_PER_SECOND = 100;
@@ -94,6 +102,17 @@ const runProgram: Runner = (program, args) => {
   const { code, stdout, stderr } = new Deno.Command(program, { args, env: { LC_ALL: "C", TZ: "UTC" } }).outputSync();
   const decoder = new TextDecoder();
   return { code, stdout: decoder.decode(stdout).trim(), stderr: decoder.decode(stderr).trim() };
+};
+
+const answers = new Map<string, { at: number; answer: ReturnType<Runner> }>();
+
+/** A wait looks 25 times a second, which is too often to start a program. */
+const runSparingly: Runner = (program, args) => {
+  const key = args.join(" ");
+  if (performance.now() - (answers.get(key)?.at ?? -Infinity) > SECOND) {
+    answers.set(key, { answer: runProgram(program, args), at: performance.now() });
+  }
+  return answers.get(key)!.answer;
 };
 
 /** macOS and the BSDs. `ps` exits 1 in silence for a pid that is not there. */

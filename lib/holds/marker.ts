@@ -100,6 +100,11 @@ export function sessionOf({ session }: LockRecord): string | undefined {
   return typeof session === "string" && session ? session : undefined;
 }
 
+/** Whether the process that took the lock stays to hold it, as `project-lock run` does. */
+export function isHeldByRun({ owner_pid, creator_pid }: Partial<LockRecord>): boolean {
+  return Boolean(owner_pid) && owner_pid === creator_pid;
+}
+
 export function parseTime(time: unknown): number {
   return typeof time === "string" && ISO_TIME_WITH_OFFSET.test(time)
     ? Date.parse(time.replace(" ", "T").replace(",", ".").replace(/[+-]\d\d$/, "$&:00"))

@@ -1,6 +1,6 @@
 /** The first-come queue behind `acquire --wait`. A waiter that dies or stops polling drops out. @module */
 
-import { SECOND } from "../duration.ts";
+import { DAY, SECOND } from "../duration.ts";
 import { describeProcess, livenessOf } from "./liveness.ts";
 import { timestamp } from "./marker.ts";
 import type { Store } from "./store.ts";
@@ -27,7 +27,10 @@ export function joinQueue(
   root: string,
   { owner, session, reason }: Omit<Waiter, "ticket" | "since">,
 ): number {
+  // One who cannot record a place still lets those go first who are here already.
+  if (!store.writable) return (readQueue(store, root).at(-1)?.ticket ?? 0) + 1;
   const now = Date.now();
+  store.run("DELETE FROM waiters WHERE seen_at < ?", now - 7 * DAY);
   const process = JSON.stringify({ host: Deno.hostname(), pid: Deno.pid, ...describeProcess(Deno.pid), seenAt: now });
   return store.run(
     "INSERT INTO waiters (root, owner, session, reason, process, since, seen_at) VALUES (?, ?, ?, ?, ?, ?6, ?6)",

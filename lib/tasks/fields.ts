@@ -2,10 +2,10 @@
 
 import { inline } from "../text.ts";
 
-/** The top-level fields of `text`, by lower-case key. The first of a repeated key counts. */
+/** The top-level fields of `text`, by lower-case key. A value may be on the next line. The first of a key counts. */
 export function readFields(text: string): Map<string, string> {
   const fields = new Map<string, string>();
-  for (const [, key, value] of text.matchAll(/^["']?(\w+)["']?[ \t]*:(.*)$/gm)) {
+  for (const [, key, value] of text.matchAll(/^["']?(\w+)["']?[ \t]*:(?:[ \t]*\r?\n(?=[ \t]))?(.*)$/gm)) {
     if (!fields.has(key.toLowerCase())) fields.set(key.toLowerCase(), scalar(value));
   }
   return fields;

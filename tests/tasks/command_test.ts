@@ -38,6 +38,7 @@ Deno.test("the email comes from the first source that has one, however it was sa
     [{ "userconfig.yaml": '\ufeff# me\r\nwork:\r\n  email: n@x.io\r\nEmail : "u@x.io" # mine\r\n' }, "u@x.io"],
     [{ "userconfig.yaml": "email: 'o''n@x.io'" }, "o'n@x.io"],
     [{ "userconfig.yaml": "email: # none\n", "emails.txt": "\ufeff\r\n# team\r\n e@x.io \r\nf@x.io" }, "e@x.io"],
+    [{ "userconfig.yaml": "email:\r\n  u@x.io\r\n", "emails.txt": "e@x.io\n" }, "u@x.io"],
     [{ "emails.txt": "First Last <e@x.io>\n" }, "e@x.io"],
     [{ "userconfig.yaml": "email: null\n", "emails.txt": "" }, "g@x.io"],
     [{ "emails.txt": "e@x.io, f@x.io" }, /emails.txt must give one email/],

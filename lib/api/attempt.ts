@@ -104,9 +104,9 @@ function recordFor({ site: { root }, caller, options, duration }: Request, own?:
   return {
     version: 1,
     lock_id: crypto.randomUUID(),
-    root: protocolRoot(root),
     created_at: timestamp(now),
     ...own,
+    root: protocolRoot(root),
     owner: options.owner ?? own?.owner ?? defaultOwner(),
     reason: options.reason,
     strategy: options.strategy ?? own?.strategy ?? "auto",

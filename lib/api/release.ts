@@ -60,7 +60,9 @@ export async function renew(path: string, options: RenewOptions): Promise<LockRe
   return await changeHold(path, options, (store, site, hold) => {
     if (!hold || hold.kind === "lease") throw notHolder(site, "has no lock to renew: it was released, or never taken");
     const now = Date.now();
-    const record = { ...proven(hold, options), updated_at: timestamp(now), expected_until: timestamp(now + duration) };
+    const times = { updated_at: timestamp(now), expected_until: timestamp(now + duration) };
+    // The checkout may have been moved, marker and all.
+    const record = { ...proven(hold, options), ...times, root: protocolRoot(site.root) };
     writeBacking(store, site, record);
     excludeFromGit(site.root);
     rewriteMarker(store, site.root, record);

@@ -8,6 +8,8 @@ import { print, printJson, warn } from "./output.ts";
 import { parseInvocation, suggestion, usage } from "./parse.ts";
 import { COMMANDS } from "./table.ts";
 
+const SYNONYMS = new Map([["lock", "acquire"], ["unlock", "release"], ["status", "check"], ["ls", "list"]]);
+
 /** Runs one command line and returns its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
   const [name, ...rest] = args[0] === "help" ? [...args.slice(1, 2), "--help"] : args;
@@ -23,7 +25,8 @@ export async function main(args: readonly string[]): Promise<number> {
       return name ? 0 : 2;
     }
     if (!Object.hasOwn(COMMANDS, name)) {
-      throw usage(`Unknown command ${quoted(name)}${suggestion(name, Object.keys(COMMANDS)) || ". See --help"}`);
+      const hint = suggestion(SYNONYMS.get(name) ?? name, Object.keys(COMMANDS)) || ". See --help";
+      throw usage(`Unknown command ${quoted(name)}${hint}`);
     }
     ({ command } = await COMMANDS[name]());
     if (!options.some(isHelp)) return await command.run(parseInvocation(command, rest));

@@ -10,7 +10,7 @@ import type { Lease } from "../holds/leases.ts";
 import { type Liveness, livenessOf } from "../holds/liveness.ts";
 import { protocolRoot } from "../holds/lock_files.ts";
 import { knownRoots, readLock } from "../holds/locks.ts";
-import { isHeldByRun, type LockRecord, parseTime, timestamp } from "../holds/marker.ts";
+import { isHeldByRun, type Lock, type LockRecord, parseTime, timestamp } from "../holds/marker.ts";
 import { readQueue, type Waiter } from "../holds/queue.ts";
 import { closeIfGone, livenessOfSession } from "../holds/reaper.ts";
 import type { Store } from "../holds/store.ts";
@@ -92,7 +92,7 @@ export function projectRoot(path = "."): string {
   }
 }
 
-export function leaseTtlAt(root: string): number {
+export function leaseTtlAt(root?: string): number {
   const { leaseTtl, problems } = loadSettings(root);
   problems.forEach(addWarning);
   return leaseTtl;
@@ -183,10 +183,11 @@ export function relatedLocks(
   store: Store,
   root: string,
   below: string[] = knownRoots(store, root),
+  seen: Map<string, Lock> = new Map(),
 ): Pick<Status, "related"> {
   const locksAt = (roots: string[]) =>
     roots.flatMap((other): RelatedLock[] => {
-      const lock = readLock(store, other);
+      const lock = seen.getOrInsertComputed(other, () => readLock(store, other));
       return lock.kind === "free"
         ? []
         : [{ root: protocolRoot(other), lock: lock.kind === "held" ? lock.record : DAMAGED }];

@@ -1,4 +1,5 @@
-import { catchUp, check } from "../api/inspect.ts";
+import { check } from "../api/inspect.ts";
+import { catchUp } from "../api/mend.ts";
 import { type HeldStatus, projectRoot, type Status } from "../api/status.ts";
 import { isHeldByRun } from "../holds/marker.ts";
 import { shellCommand } from "../text.ts";

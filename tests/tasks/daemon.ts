@@ -27,7 +27,9 @@ export class Daemon {
     const reader = connection.readable.getReader();
     const receive = () => reader.read().then(({ value }) => value, () => undefined);
     const text = (bytes?: Uint8Array) => new TextDecoder().decode(bytes);
-    const request = await receive();
+    let request = await receive();
+    // Git writes a packet's length and its text separately, and they can arrive so.
+    if (request?.length === 4) request = new Uint8Array([...request, ...await receive() ?? []]);
     const service = text(request).includes("git-receive-pack") ? "push" : "fetch";
     this.connections.push(service);
     await Promise.all([sleep(this.latency), this.before?.(service)]);

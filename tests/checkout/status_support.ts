@@ -12,7 +12,8 @@ export const scan = (world, root, options) => scanChanges(checkoutAt(root), { en
 
 export const summary = (changes) => Object.fromEntries(changes.map(({ path, layers }) => [path, layers.join(" ")]));
 
-export const compare = (root, path) => compareWithIndex(checkoutAt(root), path, lstat(`${root}/${path}`));
+export const compare = async (root, path) =>
+  (await compareWithIndex(checkoutAt(root), path, lstat(`${root}/${path}`))).state;
 
 /** Git's answer as `{ path: { layers, staged } }`. It must not refresh the index, or the scan would have it easy. */
 function gitStatus(world, root, untracked) {

@@ -151,10 +151,10 @@ Deno.test("scanChanges() marks deleted files, nested repositories and untracked 
   const staged = { oid: git("rev-parse", ":src/c.txt"), mode: 0o100644 };
   assert.deepEqual(await scan(world, root), [
     { path: "a.txt", layers: ["staged"], deleted: true },
-    { path: "b.txt", layers: ["unstaged"], deleted: true },
+    { path: "b.txt", layers: ["unstaged"], deleted: true, indexed: git("rev-parse", ":b.txt") },
     { path: "b.txt/n", layers: ["untracked"], deleted: false, inUntrackedDirectory: true },
-    { path: "m", layers: ["unstaged"], deleted: false, nested: true },
-    { path: "src/c.txt", layers: ["staged", "unstaged"], deleted: true, staged },
+    { path: "m", layers: ["unstaged"], deleted: false, indexed: git("rev-parse", ":m"), nested: true },
+    { path: "src/c.txt", layers: ["staged", "unstaged"], deleted: true, indexed: staged.oid, staged },
     { path: "src/n", layers: ["untracked"], deleted: false },
     { path: "x", layers: ["untracked"], deleted: false, nested: true, inUntrackedDirectory: true },
   ]);

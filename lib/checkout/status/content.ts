@@ -3,6 +3,7 @@
 import { type GitConfig, readGitConfig } from "../config.ts";
 import { childOf, type Environment, processEnvironment } from "../paths.ts";
 import { type Checkout, checkoutAt } from "../repository.ts";
+import { blobId } from "../snapshot.ts";
 import { EXECUTABLE, FILE, SUBMODULE, SYMLINK, TREE } from "./binary.ts";
 import type { IndexEntry, Stat } from "./entry.ts";
 import { LineEndings, withoutCarriageReturns } from "./line_endings.ts";
@@ -57,15 +58,9 @@ export class ContentCheck {
   }
 
   async #hashesTo(content: Uint8Array, oid: string): Promise<boolean> {
-    const header = `blob ${content.length}\0`;
-    const bits = oid.length === 64 ? 256 : 1;
-    if (++this.#hashed > MANY_FILES) {
-      this.#nodeCrypto ??= await import("node:crypto");
-      return this.#nodeCrypto.createHash(`sha${bits}`).update(header).update(content).digest("hex") === oid;
-    }
-    const object = new Uint8Array(header.length + content.length);
-    new TextEncoder().encodeInto(header, object);
-    object.set(content, header.length);
-    return new Uint8Array(await crypto.subtle.digest(`SHA-${bits}`, object)).toHex() === oid;
+    if (++this.#hashed <= MANY_FILES) return await blobId(content, oid) === oid;
+    this.#nodeCrypto ??= await import("node:crypto");
+    const hash = this.#nodeCrypto.createHash(oid.length === 64 ? "sha256" : "sha1");
+    return hash.update(`blob ${content.length}\0`).update(content).digest("hex") === oid;
   }
 }

@@ -9,6 +9,12 @@ import type { Checkout } from "../repository.ts";
 import { type IndexEntry, statOf } from "./entry.ts";
 import { searchIndex } from "./search.ts";
 
+export interface Comparison {
+  readonly state: "same" | "different" | "untracked";
+  /** The id of the index's content. */
+  readonly indexed?: string;
+}
+
 /**
  * Compares the file at `path`, whose lstat is `info`, with the index. What cannot be read is `"different"`.
  * Unlike `git status`, it looks at files marked assume-unchanged or skip-worktree too: an edit would overwrite them.
@@ -17,17 +23,16 @@ export async function compareWithIndex(
   checkout: Checkout,
   path: string,
   info: Deno.FileInfo | undefined,
-): Promise<"same" | "different" | "untracked"> {
+): Promise<Comparison> {
   try {
     const entry = await findEntry(checkout, path);
-    if (!entry) return "untracked";
-    if (!info) return entry.skipsWorktree ? "same" : "different";
-    const stat = statOf(info);
-    const differs = entry.differsByStat(stat) ??
+    if (!entry) return { state: "untracked" };
+    const stat = info && statOf(info);
+    const differs = !stat ? !entry.skipsWorktree : entry.differsByStat(stat) ??
       await new (await import("./content.ts")).ContentCheck(checkout).differs(entry, stat);
-    return differs ? "different" : "same";
+    return { state: differs ? "different" : "same", indexed: entry.oid };
   } catch {
-    return "different";
+    return { state: "different" };
   }
 }
 

@@ -26,6 +26,8 @@ export interface Change {
   layers: Layer[];
   /** Absent from the working tree. */
   deleted: boolean;
+  /** The id of the index's content, if it has any. */
+  indexed?: string;
   /** The index's content, when it differs from HEAD. Absent for a deletion or a conflict. */
   staged?: { oid: string; mode: number };
   /** A submodule with changes, or an untracked repository. Its files are not listed. */
@@ -68,6 +70,7 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
       deleted: deleted ?? isDeleted(checkout, path, entry),
     }));
     change.layers.push(layer);
+    if (entry) change.indexed = entry.oid;
     if (entry?.mode === SUBMODULE && ifReadable(() => checkoutAt(childOf(checkout.root, path)))) change.nested = true;
     return change;
   };

@@ -50,7 +50,8 @@ let home: string | undefined;
 
 export function shortPath(path: string): string {
   home ??= canonical(homeDirectory() ?? "/", "/");
-  return home !== "/" && isWithin(path, home) ? `~/${below(path, home)}` : path;
+  const fromHome = home !== "/" && isWithin(path, home) ? `~/${below(path, home)}` : path;
+  return fromHome.replace("/.worktrees/", "/…/");
 }
 
 /** The end of an id: some clients begin theirs with the time, so that neighbours start alike. */

@@ -1,60 +1,60 @@
-import { parseArgs } from "node:util";
+/** Reads a command line. `parseArgs` is not used: loading `node:util` would add a fifth to every command's time. @module */
+
 import { ProjectLockError } from "../errors.ts";
 import { quoted } from "../text.ts";
 import type { Command, Invocation } from "./command.ts";
 
 /** Reads a command's arguments by its description. */
 export function parseInvocation(command: Command, args: readonly string[]): Invocation {
-  const cut = command.runsCommand && args.includes("--") ? args.indexOf("--") : args.length;
-  const types = Object.entries(command.options).map(([name, { value, optional }]) =>
-    [name, { type: value && !optional ? "string" : "boolean" }] as const
-  );
-  const { tokens } = parseArgs({
-    args: args.slice(0, cut),
-    options: Object.fromEntries(types),
-    strict: false,
-    tokens: true,
-  });
-
+  const cut = args.includes("--") ? args.indexOf("--") : args.length;
+  const [words, tail] = [args.slice(0, cut), args.slice(cut + 1)];
   const operands: string[] = [];
   const given = new Map<string, string[]>();
-  for (const [position, token] of tokens.entries()) {
-    if (token.kind === "positional") operands.push(token.value);
-    if (token.kind !== "option") continue;
-    const { name, rawName } = token;
-    if (!Object.hasOwn(command.options, name)) {
-      throw usage(`Unknown option ${quoted(rawName)}${suggestion(name, Object.keys(command.options), "--")}`);
+  while (words.length) {
+    const word = words.shift()!;
+    if (word === "-" || !word.startsWith("-")) operands.push(word);
+    else {
+      const [name, value] = readOption(command, word, words);
+      given.set(name, [...given.get(name) ?? [], value]);
     }
-    const option = command.options[name];
-    let value = token.value;
-    // Optional values are durations, so `--wait 5m` can be told from `--wait PATH`.
-    const next = tokens[position + 1];
-    if (option.optional && !value && next?.kind === "positional" && /^(?:[\d.]+[dhms])+$/i.test(next.value)) {
-      value = next.value;
-      tokens.splice(position + 1, 1);
-    }
-    const swallowedOption = !token.inlineValue && value?.startsWith("--") && value.slice(2) in command.options;
-    if (option.value && !option.optional && (value === undefined || swallowedOption)) {
-      throw usage(`${rawName} needs a value: ${option.value}`);
-    }
-    if (!option.value && value !== undefined) throw usage(`${rawName} takes no value`);
-    if (option.choices && !option.choices.includes(value!)) {
-      throw usage(`${rawName} must be one of ${option.choices.join(", ")}, not ${quoted(value!)}`);
-    }
-    given.set(name, [...given.get(name) ?? [], value ?? ""]);
   }
+  if (!command.runsCommand) operands.push(...tail);
   const surplus = operands[command.mostOperands ?? 1];
   const hint = command.runsCommand ? ". The command to run goes after --" : "";
   if (surplus !== undefined) throw usage(`Unexpected argument ${quoted(surplus)}${hint}`);
 
   return {
     operands,
-    rest: args.slice(cut + 1),
+    rest: command.runsCommand ? tail : [],
     json: given.has("json"),
     has: (name) => given.has(name),
     value: (name) => given.get(name)?.at(-1),
     values: (name) => given.get(name) ?? [],
   };
+}
+
+/** The name and value of the option in `word`. A value that stands apart is taken out of `following`. */
+function readOption({ options }: Command, word: string, following: string[]): [string, string] {
+  const [flag] = word.split("=", 1);
+  const name = flag.replace(/^--?/, "");
+  if (!flag.startsWith("--") || !Object.hasOwn(options, name)) {
+    throw usage(`Unknown option ${quoted(flag)}${suggestion(name, Object.keys(options), "--")}`);
+  }
+  const { value: placeholder, optional, choices } = options[name];
+  if (!placeholder && word !== flag) throw usage(`${flag} takes no value`);
+  if (!placeholder) return [name, ""];
+
+  const [next = ""] = following;
+  // Optional values are durations, so `--wait 5m` can be told from `--wait PATH`.
+  const isValue = optional
+    ? /^(?:[\d.]+[dhms])+$/i.test(next)
+    : !(next.startsWith("--") && Object.hasOwn(options, next.slice(2).split("=")[0]));
+  const value = word !== flag ? word.slice(flag.length + 1) : isValue ? following.shift() : undefined;
+  if (value === undefined && !optional) throw usage(`${flag} needs a value: ${placeholder}`);
+  if (choices && !choices.includes(value!)) {
+    throw usage(`${flag} must be one of ${choices.join(", ")}, not ${quoted(value!)}`);
+  }
+  return [name, value ?? ""];
 }
 
 export function usage(message: string): ProjectLockError {

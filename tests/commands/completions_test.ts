@@ -4,7 +4,7 @@ import { hasTmux, Terminal } from "./terminal.ts";
 const SHELLS = {
   bash: [["--norc"], 'eval "$(project-lock completions bash)"'],
   zsh: [["-f"], 'autoload compinit; compinit -u -D; eval "$(project-lock completions zsh)"'],
-  fish: [["--no-config"], "project-lock completions fish | source"],
+  fish: [["--no-config", "--private"], "project-lock completions fish | source"],
 };
 
 const COMPLETIONS = [

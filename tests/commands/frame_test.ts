@@ -35,3 +35,29 @@ Deno.test("a typo gets a suggestion", async () => {
   expectCode(await world.cli(["wait", "--timout", "1s"]), 2, /Did you mean --timeout\?/);
   expectCode(await world.cli(["frobnicate"]), 2, /See --help/);
 });
+
+const SAMPLE = {
+  options: { reason: { value: "TEXT" }, wait: { value: "DURATION", optional: true }, json: {} },
+};
+
+for (
+  const [args, expected] of [
+    [["--reason", "-x", "app"], { reason: "-x", operands: ["app"] }],
+    [["--reason=a=b", "--reason=--json"], { reason: "--json", json: false }],
+    [["--wait", "1h30m", "app"], { wait: "1h30m", operands: ["app"] }],
+    [["--wait", "app", "--json"], { wait: "", operands: ["app"], json: true }],
+    [["--", "--json"], { operands: ["--json"], json: false }],
+    [["--reason"], /needs a value/],
+    [["--reason", "--wait=5m"], /needs a value/],
+    [["--json=no"], /takes no value/],
+    [["-json"], /Did you mean --json/],
+    [["--constructor"], /Unknown option/],
+    [["app", "web"], /Unexpected argument "web"/],
+  ]
+) {
+  Deno.test(`the arguments ${args.join(" ")} are ${expected instanceof RegExp ? "refused" : "read"}`, () => {
+    if (expected instanceof RegExp) return assert.throws(() => parseInvocation(SAMPLE, args), expected);
+    const { operands, json, value } = parseInvocation(SAMPLE, args);
+    assert.partialDeepStrictEqual({ operands, json, reason: value("reason"), wait: value("wait") }, expected);
+  });
+}

@@ -10,6 +10,7 @@ export class Terminal extends Project {
     super();
     this.write("bin/project-lock", `#!/bin/sh\nexec ${CLI.map((word) => `'${word}'`).join(" ")} "$@"\n`);
     Deno.chmodSync(this.path("bin/project-lock"), 0o755);
+    this.env.HISTFILE = "";
     this.env.PATH = `${this.path("bin")}:${this.env.PATH}`;
   }
 

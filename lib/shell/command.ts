@@ -1,0 +1,115 @@
+/** One simple command: its assignments, redirections and words, and then the function, builtin or program. @module */
+
+import type { Assignment, Command, HereDoc, Redirection } from "unbash";
+import { builtinNamed, declare } from "./builtins.ts";
+import { Call } from "./call.ts";
+import { resumed, run } from "./interpret.ts";
+import { ignoresArguments, runProgram } from "./programs/dispatch.ts";
+import { Input, type Shell, type Streams, textOf } from "./state.ts";
+import { isAmong, type Lazy } from "./values.ts";
+import { expandQuoted, expandText, expandWord, followSubstitutions, outputOf } from "./words.ts";
+
+export function runCommand(node: Command, shell: Shell, streams: Streams): Shell[] {
+  const assignments = node.prefix.filter((part) => part.type === "Assignment");
+  const words = node.name ? expandWord(node.name, shell) : [];
+  const isBare = words.length === 1 && !shell.memory.functions.has(words[0]);
+  const isRead = !!streams.output || node.redirects.length > 0;
+  for (const argument of node.args) {
+    if (argument.type === "Assignment") declareArgument(argument, words, shell);
+    // Sparing `wc -l $(find …)` its walk of the disk keeps the commonest commands quick.
+    else if (isBare && ignoresArguments(words[0], isRead)) followSubstitutions(argument, shell);
+    else for (const word of expandWord(argument, shell)) words.push(word);
+  }
+  return withRedirections(node.redirects, shell, streams, (inner) => {
+    const before = assignments.map(({ name }) => [name, shell.memory.variables.get(name)] as const);
+    for (const assignment of assignments) assign(assignment, shell);
+    if (!node.name && !assignments.length) inner.output?.push(() => inner.input.rest()); // As in $(<file).
+    if (!words.length) return [shell.ending(assignments.some(({ text }) => /[`(]/.test(text)) ? "likely" : "ok")];
+    const ends = invoke(new Call(words, shell, inner));
+    for (const end of ends) for (const [name, elements] of before) end.set(name, elements);
+    return ends;
+  });
+}
+
+/** Runs a call in its own shell, where a function or builtin can change the directory and variables. */
+export function invoke(call: Call, findsFunctions = true): Shell[] {
+  const { shell, program, args, streams } = call;
+  shell.disk.budget.spendCommand();
+  const body = findsFunctions && shell.memory.functions.get(program);
+  if (!body) {
+    const builtin = builtinNamed(program);
+    if (builtin) return builtin(call) ?? [shell];
+    return [shell.ending(runProgram(call))];
+  }
+  const { parameters, hidden } = shell.memory;
+  shell.remember({ parameters: [parameters[0], ...args], hidden: new Map() });
+  return resumed("return", run(body, shell, streams)).map((end) => {
+    for (const [name, elements] of end.memory.hidden) end.set(name, elements);
+    return end.remember({ parameters, hidden });
+  });
+}
+
+function declareArgument(argument: Assignment, words: string[], shell: Shell): void {
+  if (argument.value.type === "Word" && !isAmong(words[0], "export local declare typeset readonly")) {
+    words.push(`${argument.name}=${expandText(argument.value, shell)}`);
+    return;
+  }
+  declare(words[0], argument.name, shell);
+  assign(argument, shell);
+}
+
+function assign({ name, value, append, index }: Assignment, shell: Shell): void {
+  const old = append || index ? shell.elements(name) ?? [] : [];
+  if (value.type === "ArrayValue") {
+    const elements = value.elements.flatMap((word) => expandWord(word, shell));
+    return shell.set(name, [...old, ...elements.map((element) => element.replace(/^\[[^\]]*\]=/, ""))]);
+  }
+  const text = expandText(value, shell), position = index ? Number(expandText(index, shell)) : 0;
+  const at = position >= 0 ? position : old.length;
+  shell.set(name, old.toSpliced(at, 1, (append ? old[at] ?? "" : "") + text));
+}
+
+export function withRedirections(
+  redirections: readonly Redirection[],
+  shell: Shell,
+  streams: Streams,
+  work: (streams: Streams) => Shell[],
+): Shell[] {
+  const { disk } = shell;
+  let { input, output } = streams, captured: [string, Lazy[]] | undefined;
+  for (const redirection of redirections) {
+    const { operator, descriptor } = redirection;
+    if (redirection.type === "HereDoc") input = new Input(documentOf(redirection, shell));
+    if (redirection.type === "HereDoc" || !redirection.target) continue;
+    const { target } = redirection, [part] = target.parts ?? [];
+    if (operator === "<" && part?.type === "ProcessSubstitution") input = new Input(outputOf(part.script, shell));
+    else if (operator === "<<<") {
+      const text = expandText(target, shell);
+      input = new Input(() => `${text}\n`);
+    } else {
+      const isOutput = !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
+      for (const name of expandWord(target, shell)) {
+        const path = shell.path(name);
+        if (operator === "<") input = new Input(disk.content(path));
+        else if (operator === "<&") input = new Input();
+        else if (name === "" || name === "/dev/null" || (operator === ">&" && /^(\d+-?|-|\0)$/.test(name))) {
+          if (isOutput) output = undefined;
+        } else {
+          if (isOutput) captured = [path, output = operator.endsWith(">>") ? [disk.content(path)] : []];
+          disk.apply("write", path);
+        }
+      }
+    }
+  }
+  const ends = work({ input, output });
+  if (captured) disk.noteContent(captured[0], textOf(captured[1], disk));
+  return ends;
+}
+
+function documentOf({ body, delimiter, operator }: HereDoc, shell: Shell): Lazy {
+  const expanded = !delimiter?.quoted && body.parts ? expandQuoted(body.parts, shell) : undefined;
+  return () => {
+    const text = expanded ?? (delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])/g, "$1"));
+    return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+  };
+}

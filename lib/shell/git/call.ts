@@ -1,0 +1,122 @@
+/** One call of Git: which checkout it acts on, and the ways in which a subcommand's model says what it does. @module */
+
+import { type GitConfig, readGitConfig } from "../../checkout/config.ts";
+import { below, isWithin, upFrom } from "../../checkout/paths.ts";
+import { type Checkout, commonDirOf, readHead, rootOfGitDir } from "../../checkout/repository.ts";
+import type { Call } from "../call.ts";
+import { attempt } from "../disk.ts";
+import type { GitOperation, Layer } from "../effects.ts";
+import { Options } from "../options.ts";
+import type { Status } from "../state.ts";
+import { isKnown, once } from "../values.ts";
+
+export type GitModel = (git: GitCall) => Status | void;
+
+export const TRACKED: readonly Layer[] = ["unstaged", "staged"];
+
+export class GitCall {
+  /** Nothing is looked up until a model asks, so a command that only reads costs no look at the disk. */
+  readonly checkout: () => Checkout | undefined = once(() => attempt(() => this.#findCheckout()));
+  readonly #config: () => GitConfig = once(() =>
+    readGitConfig(this.checkout(), (name) => this.call.shell.get(name) || undefined)
+  );
+
+  /** `call` has followed `-C`, and holds `--git-dir` and `--work-tree` as variables. `settings` come from `-c`. */
+  constructor(
+    readonly call: Call,
+    readonly name: string,
+    readonly args: readonly string[],
+    readonly settings: readonly string[],
+  ) {}
+
+  options(valued = "", attached = ""): Options {
+    return new Options(this.args, valued, { attached });
+  }
+
+  #findCheckout(): Checkout | undefined {
+    const { disk, shell } = this.call, named = shell.get("GIT_DIR"), start = this.call.path(named || ".");
+    if (!isKnown(start)) return undefined;
+    const place = disk.resolve(start);
+    const isGitDir = () => disk.stat(`${place}/HEAD`) && (named || disk.isDirectory(`${place}/objects`));
+    const around = disk.checkoutAround(place);
+    for (const directory of upFrom(place)) {
+      if (directory === around?.root) break;
+      if (!disk.newCheckouts.has(directory)) continue;
+      const gitDir = `${directory}/.git`;
+      return { root: directory, gitDir, commonDir: disk.newCheckouts.get(directory)?.commonDir ?? gitDir };
+    }
+    if ((around && !named) || !isGitDir()) return around;
+    return { root: rootOfGitDir(place) ?? place, gitDir: place, commonDir: commonDirOf(place) };
+  }
+
+  /** The top of the files it works on, which variables can part from the checkout that owns the index. */
+  get workTree(): string | undefined {
+    const { shell, disk } = this.call, named = shell.get("GIT_WORK_TREE") || (shell.get("GIT_DIR") && ".");
+    return named ? disk.knownPart(this.call.path(named)) : this.checkout()?.root;
+  }
+
+  /** The working directory, relative to the top level. */
+  get prefix(): string {
+    const top = this.workTree, here = this.call.disk.knownPart(this.call.shell.cwd);
+    return top && isWithin(here, top) ? below(here, top) : "";
+  }
+
+  get branch(): string | undefined {
+    const checkout = this.checkout();
+    return checkout && attempt(() => readHead(checkout).branch);
+  }
+
+  setting(key: string): string | undefined {
+    const given = this.settings.findLast((pair) => pair.split("=", 1)[0].toLowerCase() === key.toLowerCase());
+    return given ? given.slice(key.length + 1) : this.#config().get(key);
+  }
+
+  flag(key: string): boolean | undefined {
+    const value = this.setting(key);
+    return value === undefined ? undefined : !/^(false|no|off|0)$/i.test(value);
+  }
+
+  /** Records an operation. One that leaves the working files alone says so with `indexOnly`. */
+  does(operation: GitOperation, { indexOnly = false } = {}): void {
+    const { disk, shell } = this.call, checkout = this.checkout();
+    if (!checkout) {
+      const start = this.call.path(shell.get("GIT_DIR") || ".");
+      if (!isKnown(start)) disk.apply("maybe", start);
+    } else if (disk.newCheckouts.has(checkout.root)) this.#doesInNew(checkout.root, operation);
+    else if (operation.type === "shared" || this.workTree === checkout.root) {
+      disk.record({ kind: "git", path: checkout.root, operation });
+    } else {
+      disk.record({ kind: "git", path: checkout.root, operation: { type: "change" } });
+      if (!indexOnly) disk.apply("unpack", this.workTree!);
+    }
+  }
+
+  /** A worktree that the command adds holds nobody's work yet, but shares the stash and the refs. */
+  #doesInNew(root: string, operation: GitOperation): void {
+    const { disk } = this.call, origin = disk.newCheckouts.get(root);
+    const usesStash = operation.type === "unstash" || (operation.type === "shelve" && !operation.briefly);
+    if (!origin) disk.apply("build", root);
+    else if (operation.type === "shared") disk.record({ kind: "git", path: origin.root, operation });
+    else if (usesStash) disk.record({ kind: "git", path: origin.root, operation: { type: "shared", what: "stash" } });
+  }
+
+  changesFiles(): void {
+    this.does({ type: "change" });
+  }
+
+  /** An operation on the index alone, which is nobody's business if `GIT_INDEX_FILE` names a private one. */
+  changesIndex(operation: GitOperation = { type: "change" }): void {
+    const index = this.call.shell.get("GIT_INDEX_FILE");
+    if (index) this.call.does("write", index);
+    else this.does(operation, { indexOnly: true });
+  }
+
+  shares(what: "config" | "tag" | "refs" | "stash"): void {
+    this.does({ type: "shared", what });
+  }
+
+  /** May write in its checkout, as an extension of Git may. */
+  mayWrite(): void {
+    this.call.does("maybe", this.checkout()?.root ?? ".");
+  }
+}

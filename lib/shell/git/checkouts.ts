@@ -1,0 +1,72 @@
+/** The Git commands that make or remove checkouts, or write files outside their own. @module */
+
+import { type Checkout, worktreesOf } from "../../checkout/repository.ts";
+import type { Call } from "../call.ts";
+import { attempt } from "../disk.ts";
+import { baseName, isKnown, UNKNOWN } from "../values.ts";
+import type { GitCall, GitModel } from "./call.ts";
+
+export const CHECKOUT_COMMANDS: Record<string, GitModel> = {
+  worktree,
+  clone,
+  init,
+  "format-patch": formatPatch,
+  archive: (git) => git.call.does("write", git.options("-o --output").value("-o --output")),
+  bundle: (git) => git.call.does("write", git.args[0] === "create" ? git.options().operands[1] : undefined),
+  "merge-file": (git) =>
+    git.options("-L").has("-p --stdout") ? undefined : git.call.does("write", git.options("-L").operands[0]),
+  "interpret-trailers": (git) =>
+    git.call.does("write", git.options().has("--in-place") ? git.options("--trailer").operands : []),
+};
+
+/** Notes a checkout that the command makes. If its directory is new too, nobody can have work in it. */
+function noteCheckout(call: Call, directory: string, origin?: Checkout): void {
+  const { disk } = call, path = call.path(directory);
+  if (!isKnown(path) || call.exists(`${directory}/.git`)) return;
+  if (origin || !call.exists(directory)) disk.noteFresh(path);
+  disk.noteDirectory(path);
+  disk.newCheckouts.set(disk.resolve(path), origin);
+}
+
+function worktree(git: GitCall): void {
+  const { call } = git, [action, name, destination] = git.options("-b -B --reason --expire").operands;
+  if (action === "list") call.printsLines(() => listing(git));
+  if (!name) return;
+  if (action === "add") noteCheckout(call, name, git.checkout());
+  const path = () => call.exists(name) ? name : worktrees(git).find((root) => root.endsWith(`/${name}`)) ?? name;
+  if (action === "remove") call.does("purge", path());
+  if (action === "move" && destination) call.disk.move(call.path(path()), call.path(destination));
+}
+
+function worktrees(git: GitCall): string[] {
+  const checkout = git.checkout();
+  return (checkout && attempt(() => worktreesOf(checkout.commonDir).map(({ root }) => root))) ?? [UNKNOWN];
+}
+
+function listing(git: GitCall): string[] {
+  const isPorcelain = git.args.includes("--porcelain");
+  return worktrees(git).map((root) => isPorcelain ? `worktree ${root}` : `${root} ${UNKNOWN}`);
+}
+
+function clone(git: GitCall): void {
+  const valued = "-b --branch -o --origin -c --config -j --jobs -u --depth --reference --template --filter " +
+    "--separate-git-dir --shallow-since";
+  const options = git.options(valued), [source, named] = options.operands;
+  if (!source) return;
+  const name = baseName(source.replace(/\/?\.git\/?$/, "").replace(/^.*:/, ""));
+  const directory = named ?? (options.has("--bare --mirror") ? `${name}.git` : name);
+  git.call.does("build", directory);
+  noteCheckout(git.call, directory);
+}
+
+function init(git: GitCall): void {
+  const [directory = "."] = git.options("-b --initial-branch --template --separate-git-dir").operands;
+  git.call.does("build", directory);
+  noteCheckout(git.call, directory);
+}
+
+function formatPatch(git: GitCall): void {
+  const options = git.options("-o --output-directory --output"), file = options.value("--output");
+  if (file) git.call.does("write", file);
+  else if (!options.has("--stdout")) git.call.does("build", options.value("-o --output-directory") ?? ".");
+}

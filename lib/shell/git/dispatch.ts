@@ -1,0 +1,70 @@
+/** Git's global options and aliases, the subcommands that only read, and the way to the others' models. @module */
+
+import type { Call } from "../call.ts";
+import { Options } from "../options.ts";
+import type { Status } from "../state.ts";
+import { entryOf, isAmong, quotedForShell, SOME_FILES, UNKNOWN } from "../values.ts";
+import { GitCall, type GitModel } from "./call.ts";
+import { CHECKOUT_COMMANDS } from "./checkouts.ts";
+import { FILE_COMMANDS } from "./files.ts";
+import { HISTORY_COMMANDS } from "./history.ts";
+import { SHARED_COMMANDS } from "./shared.ts";
+import { stash } from "./stash.ts";
+
+/** These change nothing, or only add objects, notes and caches that no checkout sees. */
+const READERS = "status log diff show blame annotate grep shortlog describe rev-parse rev-list ls-files ls-tree " +
+  "ls-remote cat-file for-each-ref show-ref show-branch merge-base merge-tree name-rev cherry range-diff diff-tree " +
+  "diff-index diff-files difftool whatchanged check-ignore check-attr check-mailmap check-ref-format count-objects " +
+  "fsck verify-commit verify-tag verify-pack var version help hash-object write-tree commit-tree mktree mktag " +
+  "patch-id stripspace fast-export request-pull notes pack-refs commit-graph multi-pack-index rerere credential " +
+  "show-index column get-tar-commit-id fmt-merge-msg send-email";
+
+export function git(outer: Call): Status | void {
+  const valued = "-C -c --git-dir --work-tree --namespace --config-env";
+  const options = new Options(outer.args, valued, { ordered: true }), [name, ...args] = options.operands;
+  if (!name || options.has("-h --help -v --version") || (args.length === 1 && args[0] === "-h")) return;
+  const variables = [
+    ...options.values("--git-dir").map((path) => `GIT_DIR=${path}`),
+    ...options.values("--work-tree").map((path) => `GIT_WORK_TREE=${path}`),
+  ];
+  const call = options.values("-C").reduce((from, path) => from.within(path), outer.within(undefined, variables));
+  return modelOf(name)(new GitCall(call, name, args, options.values("-c")));
+}
+
+function modelOf(name: string): GitModel {
+  if (isAmong(name, READERS)) return read;
+  if (name === "stash") return stash;
+  const tables = [FILE_COMMANDS, SHARED_COMMANDS, HISTORY_COMMANDS, CHECKOUT_COMMANDS];
+  return tables.map((table) => entryOf(table, name)).find(Boolean) ?? followAlias;
+}
+
+function followAlias(git: GitCall): Status | void {
+  const { call, name, args, settings } = git, alias = git.setting(`alias.${name}`);
+  if (!alias) return git.mayWrite();
+  if (alias.startsWith("!")) return call.within(git.workTree).runsScript(`${alias.slice(1)} "$@"`, [name, ...args]);
+  const given = settings.map((pair) => `-c ${quotedForShell(pair)} `).join("");
+  return call.runsScript(`command git ${given}${alias} "$@"`, [name, ...args]);
+}
+
+function read(git: GitCall): Status | void {
+  const { call, name, args } = git;
+  if (args.some((arg) => arg.startsWith("--output"))) call.does("write", git.options("--output").values("--output"));
+  if (name === "rev-parse") call.printsLines(() => revParse(git));
+  else if (name === "ls-files" || args.some((arg) => isAmong(arg, "--name-only -l --files-with-matches"))) {
+    call.printsLines(() => [SOME_FILES]);
+  }
+  return "either";
+}
+
+function revParse(git: GitCall): string[] {
+  const checkout = git.checkout(), options = git.options("--git-path");
+  if (!checkout) return [UNKNOWN];
+  const { gitDir, commonDir } = checkout, gitPath = options.value("--git-path");
+  if (options.has("--show-toplevel")) return [git.workTree!];
+  if (options.has("--git-dir --absolute-git-dir")) return [gitDir];
+  if (options.has("--git-common-dir")) return [commonDir];
+  if (options.has("--show-cdup")) return [git.prefix.replace(/[^/]+\/?/g, "../")];
+  if (options.has("--show-prefix")) return [git.prefix && `${git.prefix}/`];
+  if (gitPath) return [`${/^(hooks|config|info|refs|objects)\b/.test(gitPath) ? commonDir : gitDir}/${gitPath}`];
+  return [UNKNOWN];
+}

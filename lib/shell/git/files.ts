@@ -1,0 +1,153 @@
+/** The Git commands that stage, commit, discard or shelve uncommitted changes. @module */
+
+import { readRef } from "../../checkout/repository.ts";
+import { attempt } from "../disk.ts";
+import type { Layer } from "../effects.ts";
+import { transfer } from "../programs/copy.ts";
+import { isAmong, isKnown } from "../values.ts";
+import { type GitCall, type GitModel, TRACKED } from "./call.ts";
+import { EVERYTHING, FROM_FILE, pathsGiven, pathspecOf } from "./pathspec.ts";
+
+export const FILE_COMMANDS: Record<string, GitModel> = {
+  add,
+  stage: add,
+  commit,
+  checkout,
+  switch: switchBranch,
+  restore,
+  reset,
+  clean,
+  rm,
+  mv,
+};
+
+const isHead = (revision: string | undefined) => revision === undefined || revision === "HEAD" || revision === "@";
+
+function discard(git: GitCall, paths: readonly string[], layers: readonly Layer[]): void {
+  git.does({ type: "discard", paths: pathspecOf(git, paths), layers });
+}
+
+function add(git: GitCall): void {
+  const options = git.options(`${FROM_FILE} --chmod`), paths = pathsGiven(git, options);
+  const isTrackedOnly = options.has("-u --update -p --patch -i --interactive -e --edit --renormalize");
+  if (options.has("-n --dry-run --refresh") || !(paths.length || isTrackedOnly || options.has("-A --all"))) return;
+  if (options.has("-N --intent-to-add")) return git.changesIndex();
+  const untracked: Layer[] = isTrackedOnly ? [] : options.has("-f --force") ? ["untracked", "ignored"] : ["untracked"];
+  git.changesIndex({ type: "stage", paths: pathspecOf(git, paths), layers: ["unstaged", ...untracked] });
+}
+
+function commit(git: GitCall): void {
+  const valued = "-m --message -F --file -C --reuse-message -c --reedit-message -t --template --author --date " +
+    `--fixup --squash --cleanup --trailer ${FROM_FILE}`;
+  const options = git.options(valued, "-S -u"), paths = pathsGiven(git, options);
+  if (options.has("--dry-run --short --porcelain --long")) return;
+  const commits = (paths: readonly string[], layers: readonly Layer[]) =>
+    git.does({ type: "commit", paths: pathspecOf(git, paths), layers }, { indexOnly: true });
+  if (paths.length || options.has("-a --all -p --patch --interactive")) commits(paths, TRACKED);
+  else if (options.has("-o --only")) git.does({ type: "change" }, { indexOnly: true });
+  else commits([], ["staged"]);
+  if (options.has("-i --include")) commits([], ["staged"]);
+  if (options.has("--amend")) git.does({ type: "switch" }, { indexOnly: true });
+}
+
+/** Whether a lone word names a commit or a file; absent when only Git can tell, as for a file that was deleted. */
+function namesCommit(git: GitCall, word: string): boolean | undefined {
+  if (!isKnown(word)) return undefined;
+  const commonDir = git.checkout()?.commonDir;
+  const isRef = (kind: string) => attempt(() => readRef(commonDir!, `refs/${kind}/${word}`));
+  if (/^(-$|@|([A-Z]+_)?HEAD\b)|@\{|[~^]\d*$/.test(word)) return true;
+  if (/^[./:]|[*?[]|\/$/.test(word)) return false;
+  if (commonDir && ["heads", "tags", "remotes"].some(isRef)) return true;
+  if (git.call.exists(word)) return false;
+  if (/^[\da-f]{7,64}$/.test(word) || (commonDir && isRef("remotes/origin"))) return true;
+  return /\.[a-z]\w*$/i.test(word) ? false : undefined;
+}
+
+function checkout(git: GitCall): void {
+  const options = git.options(`-b -B --orphan ${FROM_FILE}`), { operands, beforeDashes } = options;
+  const creates = options.has("-b -B --orphan -t --track -d --detach");
+  const isCommit = beforeDashes !== undefined
+    ? beforeDashes > 0
+    : operands.length > 0 && (creates || namesCommit(git, operands[0]));
+  const source = isCommit === false ? undefined : operands[0];
+  const paths = pathsGiven(git, options, operands.slice(isCommit === false ? 0 : 1));
+  if (isCommit === undefined && isKnown(operands[0])) discard(git, operands.slice(0, 1), ["unstaged"]);
+  if (!paths.length && !options.has("-p --patch")) {
+    return moveHead(git, source, creates, options.has("-f --force"));
+  }
+  // Taking one side of a conflict in a named file loses only the markers.
+  const isResolving = options.has("--ours --theirs -2 -3") &&
+    paths.every((path) => git.call.exists(path) && !git.call.isDirectory(path));
+  if (isResolving) git.changesFiles();
+  else discard(git, paths, source ? TRACKED : ["unstaged"]);
+}
+
+function switchBranch(git: GitCall): void {
+  const options = git.options("-c --create -C --force-create --orphan"), isOrphan = options.has("--orphan");
+  const target = options.operands[0] ?? (isOrphan ? "" : undefined);
+  const creates = options.has("-c --create -C --force-create -d --detach");
+  moveHead(git, target, creates, options.has("-f --force --discard-changes"));
+}
+
+function moveHead(git: GitCall, target: string | undefined, creates: boolean, force: boolean): void {
+  if (force) git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
+  if (!isHead(target) && target !== git.branch) git.does({ type: "switch" });
+  else if (creates || target) git.changesFiles();
+}
+
+function restore(git: GitCall): void {
+  const options = git.options(`-s --source ${FROM_FILE}`), paths = pathsGiven(git, options);
+  if (!paths.length && !options.has("-p --patch")) return;
+  if (!options.has("-S --staged")) discard(git, paths, ["unstaged"]);
+  else if (options.has("-W --worktree")) discard(git, paths, TRACKED);
+  else git.changesIndex();
+}
+
+function reset(git: GitCall): void {
+  const options = git.options(FROM_FILE), { operands, beforeDashes } = options, [target] = operands;
+  const hasMode = options.has("--hard --soft --mixed --merge --keep");
+  const hasPaths = operands.length > (beforeDashes ?? 1) || options.has(`-p --patch ${FROM_FILE}`) ||
+    (!hasMode && beforeDashes === undefined && target !== undefined && namesCommit(git, target) === false);
+  if (options.has("--hard")) discard(git, [], TRACKED);
+  else if (options.has("--merge")) discard(git, [], ["staged"]);
+  else if (hasPaths || isHead(target)) git.changesIndex();
+  if (!hasPaths && !isHead(target)) git.does({ type: "switch" }, { indexOnly: !options.has("--hard --merge --keep") });
+}
+
+function clean(git: GitCall): void {
+  const options = git.options("-e --exclude"), { operands } = options, spare = options.values("-e --exclude");
+  const force = options.given.filter(([name]) => isAmong(name, "-f --force")).length;
+  if (options.has("-n --dry-run")) return;
+  if (!force && !options.has("-i --interactive") && git.flag("clean.requireForce") !== false) return;
+  const topOnly = !options.has("-d") && !operands.length, isIgnoredOnly = options.has("-X");
+  const paths = operands.some((path) => !/^:[!^(]/.test(path)) ? operands : [".", ...operands];
+  git.does({
+    type: "discard",
+    paths: pathspecOf(git, paths),
+    // With -X, a pattern adds to what counts as ignored, and so to what goes.
+    layers: isIgnoredOnly && !spare.length
+      ? ["ignored"]
+      : options.has("-x -X")
+      ? ["untracked", "ignored"]
+      : ["untracked"],
+    ...spare.length > 0 && !isIgnoredOnly && { spare },
+    ...topOnly && { topOnly },
+  });
+  // A second -f also takes the checkouts that are nested in this one.
+  if (force > 1 && !topOnly) git.call.does("touchAll", paths.filter((path) => git.call.isDirectory(path)));
+}
+
+function rm(git: GitCall): void {
+  const options = git.options(FROM_FILE), paths = pathsGiven(git, options);
+  if (options.has("-n --dry-run") || !paths.length) return;
+  if (options.has("--cached")) git.changesIndex();
+  else if (options.has("-f --force")) discard(git, paths, TRACKED);
+  else git.changesFiles(); // Git itself refuses to remove a changed file.
+}
+
+function mv(git: GitCall): void {
+  const options = git.options();
+  if (options.has("-n --dry-run")) return;
+  git.changesFiles();
+  transfer(git.call, options, "move");
+}

@@ -1,0 +1,109 @@
+/** The Git commands that bring other commits or patches into a worktree, and the plumbing that does the like. @module */
+
+import type { Options } from "../options.ts";
+import { patchedFiles } from "../programs/patch.ts";
+import { isAmong } from "../values.ts";
+import { type GitCall, type GitModel, TRACKED } from "./call.ts";
+import { EVERYTHING, pathspecOf } from "./pathspec.ts";
+import { shelveBriefly } from "./stash.ts";
+
+export const HISTORY_COMMANDS: Record<string, GitModel> = {
+  merge,
+  pull: merge,
+  rebase,
+  apply,
+  bisect,
+  submodule,
+  "cherry-pick": (git) => git.changesFiles(),
+  revert: (git) => git.changesFiles(),
+  mergetool: (git) => git.changesFiles(),
+  am: (git) => git.options().has("--show-current-patch") ? undefined : git.changesFiles(),
+  subtree: (git) => isAmong(git.args[0], "add merge pull") ? git.changesFiles() : git.shares("refs"),
+  "sparse-checkout": (git) => isAmong(git.args[0], "list check-rules") ? undefined : git.changesFiles(),
+  lfs: (git) => isAmong(git.args[0], "ls-files status env version locks fetch push") ? undefined : git.mayWrite(),
+  "filter-branch": rewriteAll,
+  "filter-repo": rewriteAll,
+  "read-tree": readTree,
+  "checkout-index": checkoutIndex,
+  "update-index": (git) => git.args.every((arg) => /^-q$|-refresh$/.test(arg)) ? undefined : git.changesIndex(),
+};
+
+const RESUMING = "--continue --abort --skip --quit --edit-todo";
+const VALUED = "-m -F -s --strategy -X --strategy-option --onto -x --exec --depth";
+
+function autostash(git: GitCall, options: Options, isRebase: boolean): void {
+  if (options.has(`--no-autostash ${RESUMING}`)) return;
+  if (options.has("--autostash") || git.flag(isRebase ? "rebase.autoStash" : "merge.autoStash")) shelveBriefly(git);
+}
+
+function merge(git: GitCall): void {
+  const options = git.options(VALUED);
+  if (options.has("--dry-run")) return;
+  const isRebase = git.name === "pull" && !options.has("--no-rebase") &&
+    (options.has("-r --rebase") || !!git.flag("pull.rebase"));
+  autostash(git, options, isRebase);
+  git.changesFiles();
+}
+
+function rebase(git: GitCall): void {
+  const options = git.options(VALUED.replace("-m ", "")), branch = options.operands[options.has("--root") ? 0 : 1];
+  if (options.has("--show-current-patch")) return;
+  autostash(git, options, true);
+  if (branch && branch !== git.branch) git.does({ type: "switch" });
+  git.changesFiles();
+  if (options.has("--update-refs")) git.shares("refs");
+  for (const script of options.values("-x --exec")) git.call.within(git.workTree).runsScript(script);
+}
+
+function apply(git: GitCall): void {
+  const { call } = git, options = git.options("-p -C --directory --exclude --include --whitespace");
+  if (options.has("--check --stat --numstat --summary") && !options.has("--apply")) return;
+  if (options.has("--cached")) return git.changesIndex();
+  git.changesFiles();
+  const inside = call.within(git.workTree).within(options.value("--directory"));
+  for (const file of options.operands.length ? options.operands : ["-"]) {
+    const files = patchedFiles(call.content(file)(), Number(options.value("-p") ?? 1));
+    if (!files.length && !git.checkout()) inside.does("unpack", ".");
+    if (!options.has("--exclude --include")) inside.does("write", files);
+  }
+}
+
+function bisect(git: GitCall): void {
+  const [action, ...command] = git.args;
+  if (!action || isAmong(action, "log view visualize terms help")) return;
+  git.does({ type: "switch" });
+  if (action === "run") git.call.runs(command);
+}
+
+function submodule(git: GitCall): void {
+  const [action = "status"] = git.options().operands;
+  if (isAmong(action, "status summary")) return;
+  if (action !== "foreach") return git.changesFiles();
+  const script = git.args.slice(git.args.indexOf(action) + 1).join(" ").replace(/^(--\w+ |-q )+/, "");
+  const top = git.call.within(git.workTree);
+  for (const [, path] of top.content(".gitmodules")().matchAll(/^\s*path\s*=\s*(.+)/gm)) {
+    top.within(path).runsScript(script);
+  }
+}
+
+function rewriteAll(git: GitCall): void {
+  if (git.options().has("--analyze --dry-run")) return;
+  if (git.name === "filter-repo") git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
+  git.does({ type: "switch" });
+  git.shares("refs");
+}
+
+function readTree(git: GitCall): void {
+  const options = git.options();
+  if (options.has("-n --dry-run")) return;
+  if (!options.has("-u")) git.changesIndex();
+  else if (options.has("--reset")) git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
+  else git.changesFiles();
+}
+
+function checkoutIndex(git: GitCall): void {
+  const options = git.options("--prefix"), prefix = options.value("--prefix");
+  if (prefix) git.call.within(git.workTree).does("unpack", prefix);
+  else if (!options.has("-f --force")) git.changesFiles();
+  else git.does({ type: "discard", paths: pathspecOf(git, options.operands), layers: ["unstaged"] });
+}

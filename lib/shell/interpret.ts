@@ -1,0 +1,190 @@
+/**
+ * Walks a parsed script. Each step takes a shell and gives the shells it can end in: more than one only where an
+ * open condition changed a variable or the directory. A branch is skipped only when it provably does not run.
+ *
+ * @module
+ */
+
+import type { AndOr, Case, CompoundList, For, If, ParsedScript, Pipeline, Select, Statement, While } from "unbash";
+import { parse } from "unbash";
+import { runCommand, withRedirections } from "./command.ts";
+import { negated, testExpression } from "./conditions.ts";
+import { Pattern } from "./pattern.ts";
+import { Input, joined, type Shell, type Status, type Streams, textOf } from "./state.ts";
+import { isKnown, type Lazy } from "./values.ts";
+import { expandPattern, expandText, expandWord, followSubstitutions } from "./words.ts";
+
+type Node = Statement | Statement["command"] | CompoundList;
+
+/** A second round shows what the first one's `cd` or assignment leads to. */
+const OPEN_LOOP_ROUNDS = 2;
+
+export function statementsOf(script: ParsedScript | undefined): readonly Statement[] {
+  if (!script || script.errors?.length) throw new SyntaxError(script?.errors?.[0].message);
+  return script.commands;
+}
+
+export function parseScript(source: string, shell: Shell): readonly Statement[] {
+  return statementsOf(parse(shell.disk.budget.spendText(source)));
+}
+
+export function runList(nodes: readonly Node[], shell: Shell, streams: Streams): Shell[] {
+  return nodes.reduce((shells, node) => each(shells, (next) => run(node, next, streams)), [shell]);
+}
+
+/** Runs commands in a copy of `shell`, and then the traps they set. */
+export function runSubshell(nodes: readonly Node[], shell: Shell, streams: Streams): Status {
+  const ends = runList(nodes, shell.fork().remember({ traps: [] }), streams);
+  for (const end of ends) {
+    for (const trap of end.memory.traps) runList(parseScript(trap, end), end.fork(), streams);
+  }
+  return ends.every(({ status }) => status === ends[0].status) ? ends[0].status : "either";
+}
+
+function each(shells: Shell[], step: (shell: Shell) => Shell[]): Shell[] {
+  return joined(shells.flatMap((shell) => shell.leaving ? [shell] : step(shell)));
+}
+
+function branch(shells: Shell[], onSuccess: (shell: Shell) => Shell[], onFailure: (shell: Shell) => Shell[]): Shell[] {
+  return each(shells, (shell) => [
+    ...shell.status === "failed" ? [] : onSuccess(shell.fork("ok")),
+    ...shell.status === "ok" ? [] : onFailure(shell.fork("failed")),
+  ]);
+}
+
+const stay = (shell: Shell) => [shell];
+
+export function run(node: Node, shell: Shell, streams: Streams): Shell[] {
+  const inside = (work: () => Shell[]) => shell.disk.budget.nested(work);
+  shell.disk.budget.spend(10);
+  switch (node.type) {
+    case "Statement":
+      if (!node.background) return run(node.command, shell, streams);
+      runSubshell([node.command], shell, streams);
+      return [shell.ending("ok")];
+    case "Command":
+      return inside(() => runCommand(node, shell, streams));
+    case "CompoundList":
+      return inside(() => runList(node.commands, shell, streams));
+    case "BraceGroup":
+      return run(node.body, shell, streams);
+    case "Subshell":
+    case "Coproc":
+      return [shell.ending(runSubshell([node.body], shell, streams))];
+    case "Redirected":
+      return withRedirections(node.redirects, shell, streams, (inner) => run(node.command, shell, inner));
+    case "Pipeline":
+      return runPipeline(node, shell, streams);
+    case "AndOr":
+      return runAndOr(node, shell, streams);
+    case "If":
+      return runIf([node, ...node.elif], node.else, shell, streams);
+    case "Case":
+      return runCase(node, shell, streams);
+    case "For":
+    case "Select":
+      return runFor(node, shell, streams);
+    case "While":
+      return runWhile(node, shell, streams);
+    case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) if (part) followSubstitutions(part, shell);
+      return afterLoop(run(node.body, shell, streams));
+    case "Function":
+      shell.disk.budget.spend(shell.memory.functions.size);
+      return [shell.remember({ functions: new Map(shell.memory.functions).set(node.name.value, node.body) })];
+    case "TestCommand":
+      return [shell.ending(testExpression(node.expression, shell))];
+    case "ArithmeticCommand":
+      followSubstitutions(node, shell);
+      return [shell.ending("either")];
+  }
+}
+
+function runPipeline({ commands, prefixes }: Pipeline, shell: Shell, streams: Streams): Shell[] {
+  let ends = [shell], { input } = streams;
+  if (commands.length === 1) ends = run(commands[0], shell, streams);
+  else {
+    for (const command of commands) {
+      const output: Lazy[] | undefined = command === commands.at(-1) ? streams.output : [];
+      const status = runSubshell([command], shell, { input, output });
+      shell.status = status === "ok" ? "likely" : status; // With pipefail, an earlier stage can still fail it.
+      input = new Input(textOf(output ?? [], shell.disk));
+    }
+  }
+  const isNegated = prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
+  return isNegated ? ends.map((end) => end.ending(negated(end.status))) : ends;
+}
+
+function runAndOr({ commands, operators }: AndOr, shell: Shell, streams: Streams): Shell[] {
+  const lastOr = operators.lastIndexOf("||");
+  return operators.reduce((shells, operator, index) => {
+    const next = (from: Shell) => run(commands[index + 1], from, streams);
+    if (operator === "||") return branch(shells, stay, next);
+    return each(shells, (from) => {
+      if (from.status !== "likely" || index < lastOr) return branch([from], next, stay);
+      // Nothing here handles a failure, so `make && cd out; touch x` is followed as its author meant it.
+      return next(from).map((end) => end.ending(end.status === "ok" ? "likely" : end.status));
+    });
+  }, run(commands[0], shell, streams));
+}
+
+function runIf(
+  [arm, ...later]: Pick<If, "clause" | "then">[],
+  otherwise: CompoundList | undefined,
+  shell: Shell,
+  streams: Streams,
+): Shell[] {
+  if (!arm) return otherwise ? run(otherwise, shell, streams) : [shell.ending("ok")];
+  const tested = run(arm.clause, shell, streams);
+  return branch(tested, (from) => run(arm.then, from, streams), (from) => runIf(later, otherwise, from, streams));
+}
+
+function runCase({ word, items }: Case, shell: Shell, streams: Streams): Shell[] {
+  const subject = expandText(word, shell), ends: Shell[] = [];
+  let fallsThrough = false;
+  for (const { pattern, body, terminator } of items) {
+    const patterns = pattern.map((each) => expandPattern(each, shell));
+    const isOpen: boolean = fallsThrough || ![subject, ...patterns].every(isKnown);
+    if (!isOpen && !patterns.some((each) => new Pattern(each, shell.disk.budget).matches(subject))) continue;
+    ends.push(...run(body, shell.fork(), streams));
+    fallsThrough = terminator === ";&" || terminator === ";;&";
+    if (!fallsThrough && (!isOpen || patterns.includes("*"))) return joined(ends);
+  }
+  return joined([...ends, shell]);
+}
+
+function runFor({ name, wordlist, body }: For | Select, shell: Shell, streams: Streams): Shell[] {
+  const items = wordlist?.flatMap((word) => expandWord(word, shell)) ?? shell.memory.parameters.slice(1);
+  return afterLoop(items.reduce((shells, item) =>
+    resumed(
+      "continue",
+      each(shells, (from) => {
+        from.set(name.value, [item]);
+        return run(body, from, streams);
+      }),
+    ), [shell]));
+}
+
+function runWhile({ kind, clause, body }: While, shell: Shell, streams: Streams): Shell[] {
+  const enter = (from: Shell) => resumed("continue", run(body, from, streams));
+  const leave = (from: Shell) => [Object.assign(from, { leaving: "break" })];
+  let shells = [shell];
+  // Reading a line or shifting a parameter is progress towards an end that we can see.
+  const progress = () => `${streams.input.position} ${shells.map(({ memory }) => memory.parameters.length)[0]}`;
+  for (let idleRounds = 0; idleRounds < OPEN_LOOP_ROUNDS && shells.some(({ leaving }) => !leaving);) {
+    const before = progress(), tested = each(shells, (from) => run(clause, from, streams));
+    shells = kind === "while" ? branch(tested, enter, leave) : branch(tested, leave, enter);
+    if (progress() === before) idleRounds++;
+  }
+  return afterLoop(shells);
+}
+
+/** The shells, with those that were leaving for `reason` running again. */
+export function resumed(reason: Shell["leaving"], shells: Shell[]): Shell[] {
+  for (const shell of shells) if (shell.leaving === reason) shell.leaving = undefined;
+  return joined(shells);
+}
+
+function afterLoop(shells: Shell[]): Shell[] {
+  return resumed("break", resumed("continue", shells)).map((shell) => shell.leaving ? shell : shell.ending("likely"));
+}

@@ -1,0 +1,119 @@
+/**
+ * Shell patterns. Matching tracks the set of positions reached, because a regular expression made from `*a*a*a*b`
+ * can backtrack for hours. In a pattern, a backslash marks a quoted character.
+ *
+ * @module
+ */
+
+import { childOf } from "../checkout/paths.ts";
+import type { Budget } from "./budget.ts";
+import { attempt } from "./disk.ts";
+import type { Shell } from "./state.ts";
+import { isKnown, SOME_FILES } from "./values.ts";
+
+type Piece = string | RegExp | { readonly repeat: string; readonly choices: Piece[][] } | null;
+/** As a piece, matches any text. */
+const STAR = null;
+const CLASSES: Record<string, string> = { alpha: "a-zA-Z", digit: "\\d", upper: "A-Z", lower: "a-z", space: "\\s" };
+
+export const quotePattern = (text: string): string => text.replace(/[\\*?[(|)]/g, "\\$&");
+export const unquotePattern = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
+export const isPattern = (pattern: string): boolean => /[*?[]|[+@!]\(/.test(pattern.replace(/\\./gs, "_"));
+
+function compile(pattern: string): Piece[] {
+  const token = /[?*+@!]\(|\[[!^]?\]?(?:\[:\w+:\]|[^\]]){0,200}?\]|\\.|\w+|./gs;
+  const sequence = (isInGroup: boolean): Piece[][] => {
+    const choices: Piece[][] = [[]];
+    for (let match; (match = token.exec(pattern));) {
+      const [text] = match, pieces = choices.at(-1)!;
+      if (isInGroup && text === ")") break;
+      if (isInGroup && text === "|") choices.push([]);
+      else if (text === "*") pieces.push(STAR);
+      else if (text === "?") pieces.push(/./s);
+      else if (text[0] === "\\") pieces.push(text.at(-1)!);
+      else if (text[0] === "[" && text.length > 2) pieces.push(bracket(text));
+      else pieces.push(text[1] === "(" ? { repeat: text[0], choices: sequence(true) } : text);
+    }
+    return choices;
+  };
+  return sequence(false)[0];
+}
+
+function bracket(text: string): Piece {
+  const source = text.replace(/^\[!/, "[^").replace(/\[:(\w+):\]/g, (_, name) => CLASSES[name] ?? "\\w");
+  return attempt(() => new RegExp(source)) ?? text;
+}
+
+function advance(pieces: readonly Piece[], text: string, starts: number[], budget: Budget): number[] {
+  const from = (start: number) => Array.from({ length: text.length - start + 1 }, (_, offset) => start + offset);
+  let places = starts;
+  for (const piece of pieces) {
+    if (!places.length) break;
+    budget.spend(places.length);
+    if (piece === STAR) places = from(Math.min(...places));
+    else if (typeof piece === "string") {
+      places = places.filter((at) => text.startsWith(piece, at)).map((at) => at + piece.length);
+    } else if (piece instanceof RegExp) places = places.filter((at) => piece.test(text[at] ?? "")).map((at) => at + 1);
+    else {
+      const step = (at: number) => piece.choices.flatMap((choice) => advance(choice, text, [at], budget));
+      const avoid = (at: number) => [...new Set(from(at)).difference(new Set(step(at)))];
+      const reached = new Set(places.flatMap(piece.repeat === "!" ? avoid : step));
+      if ("*+".includes(piece.repeat)) { for (const at of reached) for (const end of step(at)) reached.add(end); }
+      places = [..."*?".includes(piece.repeat) ? reached.union(new Set(places)) : reached];
+    }
+  }
+  return places;
+}
+
+export class Pattern {
+  readonly #pieces: Piece[];
+
+  constructor(source: string, readonly budget: Budget) {
+    budget.spend(source.length);
+    this.#pieces = compile(source);
+  }
+
+  /** Every position at which a match that begins at `start` can end. */
+  ends(text: string, start = 0): number[] {
+    return advance(this.#pieces, text, [start], this.budget);
+  }
+
+  matches(text: string): boolean {
+    const last = this.#pieces.at(-1);
+    return (typeof last !== "string" || text.endsWith(last)) && this.ends(text).includes(text.length);
+  }
+}
+
+/** The paths that a pattern matches on disk, spelled as the shell would. `deep` lets `**` cross directories. */
+export function glob(pattern: string, shell: Shell, deep = shell.memory.options.includes("globstar")): string[] {
+  if (!isKnown(pattern) || !isKnown(shell.path(pattern))) return [];
+  const { disk } = shell, names = pattern.split("/"), tooLarge: string[] = [];
+  const join = (place: string, name: string) => place ? childOf(place, name) : name;
+  const children = (place: string, name: string) => {
+    const entries = disk.list(shell.path(place || "."));
+    if (!entries) tooLarge.push(join(place, SOME_FILES));
+    const showsDots = name.startsWith(".") || shell.memory.options.includes("dotglob");
+    return (entries ?? []).filter((entry) => showsDots || !entry.name.startsWith("."));
+  };
+  const tree = (place: string): string[] => [
+    place,
+    ...children(place, "").filter((entry) => entry.isDirectory).flatMap(({ name }) => tree(join(place, name))),
+  ];
+  let places = [names[0] === "" ? "/" : ""];
+  for (const [index, name] of names.entries()) {
+    const isDeep = deep && name === "**";
+    if (isDeep) places = places.flatMap(tree);
+    if (isDeep && index < names.length - 1) continue;
+    if (!isPattern(name)) {
+      disk.budget.spend(places.length);
+      places = places.map((place) => join(place, unquotePattern(name)));
+      continue;
+    }
+    const wanted = new Pattern(name, disk.budget);
+    places = places.flatMap((place) =>
+      children(place, name).filter((entry) => wanted.matches(entry.name)).map((entry) => join(place, entry.name))
+    );
+  }
+  const found = isPattern(names.at(-1)!) ? places : places.filter((place) => disk.stat(shell.path(place)));
+  return [...found.sort(), ...tooLarge];
+}

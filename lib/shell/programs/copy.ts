@@ -1,0 +1,126 @@
+/** Programs that copy, move or link: the sources are read, and the work lies in finding each destination. @module */
+
+import { childOf } from "../../checkout/paths.ts";
+import type { Call, Model } from "../call.ts";
+import { Options } from "../options.ts";
+import { Pattern } from "../pattern.ts";
+import { baseName, isKnown, SOME_FILES, withoutTrailing } from "../values.ts";
+
+export const COPIERS: Record<string, Model> = { cp, mv, ln, install, rsync, scp };
+
+const TARGET = "-t --target-directory";
+
+/** Each source with the path that it gets. `staysName` keeps the last operand from being entered as a directory. */
+function pairsOf(call: Call, options: Options, staysName = false): [string, string][] {
+  const directory = options.value(TARGET), { operands } = options;
+  const sources = directory ? operands : operands.slice(0, -1), target = directory ?? operands.at(-1) ?? "";
+  const isInto = !!directory || sources.length > 1 ||
+    (!staysName && !options.has("-T --no-target-directory") && (target.endsWith("/") || call.isDirectory(target)));
+  const nameOf = (source: string) => options.has("--parents") ? source : baseName(source);
+  return sources.map((source) => [source, isInto ? childOf(target, nameOf(source)) : target]);
+}
+
+interface Copying {
+  /** Whether a file takes the place of a symlink, and is not written through it. */
+  readonly replaces?: boolean;
+  /** Removes what the source lacks. */
+  readonly mirrors?: boolean;
+  readonly skips?: (name: string) => boolean;
+}
+
+/** Goes down a tree only as far as the destination has directories too: below that, everything is new. */
+function copy(call: Call, from: string, to: string, how: Copying): void {
+  const { disk } = call;
+  if (!call.isDirectory(to)) {
+    const isTree = call.isDirectory(from), content = call.content(from);
+    call.does(isTree ? "build" : how.replaces ? "replace" : "write", to);
+    if (isTree) disk.noteDirectory(call.path(to));
+    else disk.noteContent(call.path(to), content);
+    return;
+  }
+  const entries = call.exists(from) ? disk.list(call.path(from)) : undefined;
+  const present = how.mirrors ? disk.list(call.path(to)) : [];
+  if (!entries || !present || !entries.length) return call.does(how.mirrors ? "rewrite" : "unpack", to);
+  const names = new Set(entries.map(({ name }) => name));
+  for (const { name } of present) if (!names.has(name) && !how.skips?.(name)) call.does("purge", childOf(to, name));
+  for (const name of names) {
+    if (!how.skips?.(name)) disk.budget.nested(() => copy(call, childOf(from, name), childOf(to, name), how));
+  }
+}
+
+export function transfer(call: Call, options: Options, manner: "copy" | "move"): void {
+  const { disk } = call, replaces = manner === "move" || call.name === "install" || options.has("--remove-destination");
+  for (const [from, to] of pairsOf(call, options)) {
+    if (options.has("-n --no-clobber") && call.exists(to) && !call.isDirectory(to)) continue;
+    if (manner === "copy") copy(call, from, to, { replaces });
+    else {
+      const isTree = call.isDirectory(from), content = call.content(from);
+      disk.move(call.path(from), call.path(to));
+      call.does(isTree ? "build" : "replace", to);
+      if (isTree) disk.noteDirectory(call.path(to));
+      else disk.noteContent(call.path(to), content);
+    }
+  }
+}
+
+function cp(call: Call): void {
+  transfer(call, new Options(call.args, `${TARGET} -S --suffix`), "copy");
+}
+
+function mv(call: Call): void {
+  transfer(call, new Options(call.args, `${TARGET} -S --suffix`), "move");
+}
+
+function install(call: Call): void {
+  const options = new Options(call.args, `${TARGET} -S --suffix -m --mode -o --owner -g --group`);
+  if (!options.has("-d --directory")) return transfer(call, options, "copy");
+  call.runs(["mkdir", "-p", "--", ...options.operands]);
+}
+
+function ln(call: Call): void {
+  const { disk } = call, given = new Options(call.args, `${TARGET} -S --suffix`);
+  const options = given.operands.length === 1 && !given.has(TARGET) ? new Options([...call.args, "."]) : given;
+  const last = call.path(options.operands.at(-1) ?? ".");
+  const isLink = isKnown(last) && disk.resolve(last, false) !== disk.resolve(last);
+  for (const [from, to] of pairsOf(call, options, isLink && options.has("-n --no-dereference -h"))) {
+    call.does("replace", to);
+    if (!options.has("-s --symbolic") || !isKnown(from + call.path(to))) continue;
+    disk.link(disk.resolve(call.path(to), false), options.has("-r --relative") ? call.path(from) : from);
+  }
+}
+
+const isRemote = (path: string) => /^[^/]{2,}:/.test(path);
+
+function rsync(call: Call): void {
+  const valued = "-e --rsh -f --filter -T --temp-dir -B -M --exclude --include --exclude-from --include-from " +
+    "--files-from --log-file --backup-dir --suffix --link-dest --compare-dest --copy-dest --chmod --chown " +
+    "--bwlimit --timeout --port --max-size --min-size --out-format --rsync-path --partial-dir";
+  const options = new Options(call.args, valued), sources = options.operands.slice(0, -1);
+  const target = options.operands.at(-1);
+  call.does("write", options.value("--log-file"));
+  if (!target || options.has("-n --dry-run --list-only")) return;
+  const excluded = options.values("--exclude")
+    .map((pattern) => new Pattern(withoutTrailing("/", pattern).replace(/^\//, ""), call.disk.budget));
+  const how = {
+    replaces: !options.has("--inplace"),
+    mirrors: options.given.some(([name]) => name.startsWith("--del")),
+    skips: (name: string) => !options.has("--include") && excluded.some((pattern) => pattern.matches(name)),
+  };
+  for (const source of sources) {
+    const isTree = call.isDirectory(source), isContents = /(^|\/)\.?$/.test(source);
+    const isInto = !isContents && (isTree || sources.length > 1 || target.endsWith("/") || call.isDirectory(target));
+    const to = isInto ? childOf(target, baseName(source.replace(/^[^/]*:/, ""))) : target;
+    if (options.has("--remove-source-files") && !isRemote(source)) {
+      call.does("remove", isTree ? childOf(source, SOME_FILES) : source);
+    }
+    if (isRemote(target)) continue;
+    if (options.has("-R --relative --files-from")) call.does("unpack", target);
+    else copy(call, source, to, how);
+  }
+}
+
+function scp(call: Call): void {
+  const options = new Options(call.args, "-c -F -i -J -l -o -P -S");
+  if (isRemote(options.operands.at(-1) ?? "")) return;
+  for (const [from, to] of pairsOf(call, options)) copy(call, from, to, {});
+}

@@ -1,0 +1,60 @@
+/** Finds what describes a program: the user's settings, a model in code, or an entry of the table. @module */
+
+import type { Call, Model } from "../call.ts";
+import { git } from "../git/dispatch.ts";
+import type { Status } from "../state.ts";
+import { entryIn, followEntry } from "../table/entry.ts";
+import { PROGRAMS, READERS } from "../table/programs.ts";
+import { entryOf, isAmong, UNKNOWN } from "../values.ts";
+import { COPIERS } from "./copy.ts";
+import { isOwn, own } from "./own.ts";
+import { applyPatch, patch } from "./patch.ts";
+import { runFile, shell } from "./scripts.ts";
+import { assumeConventions } from "./unknown.ts";
+
+const OTHERS: Record<string, Model> = { git, patch, apply_patch: applyPatch, applypatch: applyPatch };
+const MODELS = [OTHERS, COPIERS];
+const SHELLS = "sh bash zsh dash ksh ash";
+
+/** Whether a program's arguments cannot matter. `isRead` says that something uses its output. */
+export function ignoresArguments(name: string, isRead: boolean): boolean {
+  return isAmong(name, READERS) && !isRead;
+}
+
+export function runProgram(call: Call): Status {
+  const printed = call.streams.output?.length, status = modelFor(call)(call);
+  if (call.streams.output?.length === printed && status === undefined) call.prints(() => UNKNOWN);
+  return status ?? "likely";
+}
+
+const nothing: Model = () => {};
+
+function modelFor(call: Call): Model {
+  const { program, name, args } = call;
+  if (isOwn(call, program)) return own;
+  if (isDeclaredReadOnly(call) || asksForHelp(args)) return nothing;
+  // A project's own `./install` or `scripts/test` is not the program of that name.
+  const isInstalled = !program.includes("/") || /(bin|Scripts)\/[^/]+$|\/(gradlew|mvnw)$/.test(program);
+  // As in python3.12, clang-format-18 and Homebrew's gsed.
+  const plain = () => name.replace(/-?[\d.]+$/, "").replace(/^g(?=sed|tar|find|xargs|cp|mv|rm|ln|timeout)/, "");
+  const model = isInstalled ? modelNamed(name) ?? modelNamed(plain()) : undefined;
+  return model ?? (program.includes("/") ? runFile : (call) => assumeConventions(call));
+}
+
+function modelNamed(name: string): Model | undefined {
+  const model = isAmong(name, SHELLS) ? shell : MODELS.map((models) => entryOf(models, name)).find(Boolean);
+  if (model || isAmong(name, READERS)) return model ?? nothing;
+  const entry = entryIn(PROGRAMS, name);
+  return entry === undefined ? undefined : (call) => followEntry(entry, call);
+}
+
+export function isDeclaredReadOnly({ shell, program, name, args }: Call): boolean {
+  return shell.around.readOnly.some((declared) => {
+    const [first, ...rest] = declared.trim().split(/\s+/);
+    return (first === program || first === name) && rest.every((word, at) => word === args[at]);
+  });
+}
+
+function asksForHelp(args: readonly string[]): boolean {
+  return args.length === 1 ? isAmong(args[0], "--help --version") : args.at(-1) === "--help" && !args.includes("--");
+}

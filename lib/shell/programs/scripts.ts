@@ -1,0 +1,56 @@
+/** Shells, script files and the scripts of `package.json`, whose text is read and followed. @module */
+
+import { childOf, upFrom } from "../../checkout/paths.ts";
+import type { Call } from "../call.ts";
+import { attempt } from "../disk.ts";
+import { Options } from "../options.ts";
+import type { Status } from "../state.ts";
+import { baseName, entryOf, isKnown, quotedForShell, wordsOf } from "../values.ts";
+import { assumeConventions } from "./unknown.ts";
+
+export function shell(call: Call): Status | void {
+  const args = call.args.map((arg) => /^\+\w+$/.test(arg) ? `-${arg.slice(1)}` : arg);
+  const options = new Options(args, "-o -O --rcfile --init-file", { ordered: true }), { operands } = options;
+  if (options.has("-n")) return;
+  if (options.has("-c")) return call.runsScript(operands[0] ?? "", operands.slice(1));
+  if (options.has("-s") || !operands.length) return call.runsScript(call.input(), [call.name, ...operands]);
+  return followFile(call, operands);
+}
+
+/** A file that cannot be followed counts as an unknown program, and does not spoil the rest of the command. */
+function followFile(call: Call, words: readonly string[], source = call.content(words[0])()): Status | void {
+  try {
+    if (source.length > 1) return call.runsScript(source, words);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  assumeConventions(call, words.slice(1));
+}
+
+/** Runs a program that is named by its path, with the interpreter on its first line. */
+export function runFile(call: Call): Status | void {
+  const words = [call.program, ...call.args], source = call.content(call.program)();
+  const line = /^#!(.{1,200})/.exec(source)?.[1] ?? "sh";
+  const interpreter = wordsOf(line).map(baseName).find((word) => word !== "env" && word[0] !== "-") ?? "";
+  if (/^(ba|z|da|k)?sh$/.test(interpreter)) return followFile(call, words, source);
+  return /^(python|node|ruby|perl)/.test(interpreter) ? call.runs([interpreter, ...words]) : assumeConventions(call);
+}
+
+export function runPackageScript(call: Call, [name, ...args]: readonly string[]): Status | void {
+  const { cwd } = call.shell;
+  const root = isKnown(cwd) ? upFrom(cwd).find((place) => call.exists(childOf(place, "package.json"))) : undefined;
+  const scripts = (root && attempt(() => JSON.parse(call.content(childOf(root, "package.json"))()).scripts)) || {};
+  const scriptOf = (name: string) => {
+    const script = entryOf<unknown>(scripts, name);
+    return typeof script === "string" ? script : undefined;
+  };
+  const main = scriptOf(name), inside = call.within(root);
+  // Yarn, pnpm and Bun fall back on a program of that name.
+  if (main === undefined) return call.name === "npm" ? inside.does("maybe", ".") : runBinary(call, name);
+  const steps = [scriptOf(`pre${name}`), [main, ...args.map(quotedForShell)].join(" "), scriptOf(`post${name}`)];
+  for (const step of steps) if (step) followFile(inside, ["sh"], step);
+}
+
+function runBinary(call: Call, name: string): Status {
+  return call.runs([name, ...call.args.slice(call.args.indexOf(name) + 1)]);
+}

@@ -1,0 +1,153 @@
+/** What a shell remembers along one way through a command. Where a condition is open, the shell is forked. @module */
+
+import type { Function as FunctionNode } from "unbash";
+import { absolute, type Environment } from "../checkout/paths.ts";
+import { attempt, type Disk } from "./disk.ts";
+import { type Lazy, once, UNKNOWN } from "./values.ts";
+
+/** How a command ends. An ordinary program is `likely` to succeed; a question such as `grep -q` goes `either` way. */
+export type Status = "ok" | "failed" | "likely" | "either";
+
+/** What all shells of one analysis share. */
+export interface Surroundings {
+  readonly disk: Disk;
+  readonly env: Environment;
+  readonly readOnly: readonly string[];
+}
+
+/** A variable's elements. A plain variable has one, and one that was unset has none. */
+type Elements = readonly string[];
+
+/** Never changed in place, so forks share it, and two shells that still share it can be joined. */
+interface Memory {
+  /** As `cd` spelled it, symlinks and gaps included. */
+  readonly cwd: string;
+  readonly variables: ReadonlyMap<string, Elements>;
+  /** `$0`, `$1` and so on. */
+  readonly parameters: Elements;
+  readonly functions: ReadonlyMap<string, FunctionNode["body"]>;
+  /** The values that the running function's locals hide. */
+  readonly hidden: ReadonlyMap<string, Elements | undefined>;
+  readonly directoryStack: Elements;
+  readonly traps: Elements;
+  readonly options: Elements;
+}
+
+export class Shell {
+  status: Status = "ok";
+  /** Set while commands are skipped on the way out of a loop, function or shell. */
+  leaving?: "break" | "continue" | "return" | "exit";
+
+  constructor(readonly around: Surroundings, public memory: Memory) {}
+
+  static start(around: Surroundings, cwd: string): Shell {
+    const none = new Map();
+    const lists = { parameters: ["bash"], directoryStack: [], traps: [], options: [] };
+    return new Shell(around, { cwd, variables: none, functions: none, hidden: none, ...lists });
+  }
+
+  get disk(): Disk {
+    return this.around.disk;
+  }
+
+  get cwd(): string {
+    return this.memory.cwd;
+  }
+
+  path(written: string): string {
+    return absolute(written, this.cwd);
+  }
+
+  fork(status = this.status): Shell {
+    return new Shell(this.around, this.memory).ending(status);
+  }
+
+  ending(status: Status): this {
+    this.status = status;
+    return this;
+  }
+
+  remember(change: Partial<Memory>): this {
+    this.memory = { ...this.memory, ...change };
+    return this;
+  }
+
+  /** Absent if neither the command nor our environment sets it; the user's profile still might. */
+  elements(name: string): Elements | undefined {
+    const { variables, parameters, cwd } = this.memory;
+    if (name === "@" || name === "*") return parameters.slice(1);
+    if (name === "#") return [String(parameters.length - 1)];
+    if (/^\d/.test(name)) return parameters.slice(Number(name), Number(name) + 1);
+    if (name === "BASH_SOURCE") return parameters.slice(0, 1);
+    if (name === "PWD") return [cwd];
+    if (variables.has(name) || name === "OLDPWD" || name === "IFS") return variables.get(name);
+    if (!/^[a-z]/i.test(name) && name.length === 1) return [UNKNOWN];
+    const inherited = attempt(() => this.around.env(name));
+    return inherited === undefined ? undefined : [inherited];
+  }
+
+  get(name: string): string | undefined {
+    return this.elements(name)?.[0];
+  }
+
+  set(name: string, elements: Elements | undefined): void {
+    const variables = new Map(this.memory.variables);
+    this.disk.budget.spend(variables.size + (elements?.length ?? 0));
+    if (elements) variables.set(name, elements);
+    else variables.delete(name);
+    this.remember({ variables });
+  }
+}
+
+const MOST_SHELLS = 8;
+
+/** Joins the shells that differ only in status. Past the limit, those in one directory forget what they disagree on. */
+export function joined(shells: Shell[]): Shell[] {
+  if (shells.length < 2) return shells;
+  const kept: Shell[] = [];
+  const isCrowded = shells.length > MOST_SHELLS;
+  for (const shell of shells) {
+    const twin = kept.find((other) =>
+      other.leaving === shell.leaving && (isCrowded ? other.cwd === shell.cwd : other.memory === shell.memory)
+    );
+    if (!twin) kept.push(shell);
+    else if (twin.status !== shell.status) twin.status = "either";
+    if (!twin || twin.memory === shell.memory) continue;
+    for (const [name, elements] of shell.memory.variables) {
+      if (twin.memory.variables.get(name) !== elements) twin.set(name, [UNKNOWN]);
+    }
+  }
+  return kept;
+}
+
+/** Standard input, which `read` uses up line by line. */
+export class Input {
+  readonly #text: Lazy;
+  position = 0;
+
+  constructor(text: Lazy = () => UNKNOWN) {
+    this.#text = once(text);
+  }
+
+  rest(): string {
+    return this.#text().slice(this.position);
+  }
+
+  line(): string | undefined {
+    const text = this.#text(), start = this.position;
+    if (start >= text.length) return undefined;
+    const end = text.indexOf("\n", start);
+    this.position = end < 0 ? text.length : end + 1;
+    return text.slice(start, end < 0 ? undefined : end);
+  }
+}
+
+export interface Streams {
+  readonly input: Input;
+  /** Absent when nothing in the command reads the output. */
+  readonly output?: Lazy[];
+}
+
+export function textOf(output: readonly Lazy[], { budget }: Disk): Lazy {
+  return once(() => output.map((piece) => budget.spendText(piece())).join(""));
+}

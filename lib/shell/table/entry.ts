@@ -1,0 +1,90 @@
+/**
+ * Reads the table of programs. It is plain text, so loading it costs nothing and only one entry is ever parsed.
+ *
+ * ```text
+ * name alias: -j,--jobs= cd:-C write:-o,--output     options that take a value, and steps that always apply
+ *   fmt !--check => rewrite:*|.                      rules: the first whose conditions all hold gives more steps
+ *   => maybe:.
+ * ```
+ *
+ * A condition is a list of options of which one is given, or of subcommands of which one comes next; `!` negates it.
+ * A step is `verb:target`. The verb is an `Action` or one of `VERBS`. The target is the values of some options, the
+ * operands after the subcommands (`*`, `2`, `2+`, `last`) or a path, and `a|b` takes `b` if there is no `a`.
+ * `ordered` and `words` set the `Syntax`. A line that is indented by four continues the one before.
+ *
+ * @module
+ */
+
+import type { Call } from "../call.ts";
+import type { Action } from "../disk.ts";
+import { Options } from "../options.ts";
+import type { Status } from "../state.ts";
+import { entryOf, isAmong, SOME_FILES, wordsOf } from "../values.ts";
+import { VERBS } from "./verbs.ts";
+
+/** The text of the entry for `name`, after its colon. */
+export function entryIn(table: string, name: string): string | undefined {
+  if (!/^[\w+.-]+$/.test(name)) return undefined;
+  for (let at = table.indexOf(name); at >= 0; at = table.indexOf(name, at + 1)) {
+    const start = table.lastIndexOf("\n", at) + 1, colon = table.indexOf(":", start);
+    if (table[start] === " " || at > colon || !isAmong(name, table.slice(start, colon))) continue;
+    let end = table.indexOf("\n", colon);
+    while (table[end + 1] === " ") end = table.indexOf("\n", end + 1);
+    return table.slice(colon + 1, end);
+  }
+}
+
+export function followEntry(entry: string, outer: Call): Status | void {
+  const [header, ...rules] = entry.replaceAll(",\n    ", ",").replaceAll("\n    ", " ").split("\n");
+  const traits = wordsOf(header), syntax = { ordered: traits.includes("ordered"), words: traits.includes("words") };
+  const valued = wordsOf([header, ...rules.map((rule) => rule.split("=>")[1])].join(" "))
+    .flatMap((word) => word.split(/[:|,=]/).filter((name) => name[0] === "-")).join(" ");
+  let options = new Options(outer.args, valued, syntax);
+  const [steps, skipped] = firstRule(rules, options);
+  const allSteps = [...traits.filter((trait) => trait.includes(":")), ...steps].map((step) => step.split(":"));
+  let operands = options.operands.slice(skipped);
+  if (steps.some((step) => step.startsWith("run:"))) {
+    // What follows the name of the inner program is its own.
+    const start = options.positions[skipped] ?? outer.args.length;
+    [operands, options] = [outer.args.slice(start), new Options(outer.args.slice(0, start), valued, syntax)];
+  }
+  let call = outer, status: Status | void = undefined;
+  for (const [verb, target] of allSteps) {
+    const values = target.split("|").map((each) => select(each, options, operands)).find((found) => found.length) ?? [];
+    const special = entryOf(VERBS, verb);
+    if (verb === "cd") call = values.reduce((from, directory) => from.within(directory), call);
+    else if (!special) call.does(verb as Action, values.map((value) => withWildcardsAsGap(value, call)));
+    else if (values.length) status = special(call, values);
+  }
+  return status;
+}
+
+/** The steps of the first rule that holds, and how many operands were subcommands. */
+function firstRule(rules: readonly string[], options: Options): [string[], number] {
+  for (const rule of rules) {
+    const [conditions, steps] = rule.split("=>").map(wordsOf);
+    let skipped = 0;
+    const holds = conditions.every((condition) => {
+      const isNegated = condition[0] === "!", names = condition.slice(isNegated ? 1 : 0).replaceAll(",", " ");
+      if (names[0] === "-") return options.has(names) !== isNegated;
+      const next = options.operands[isNegated ? skipped : skipped++];
+      return (next !== undefined && (names === "*" || isAmong(next, names))) !== isNegated;
+    });
+    if (holds) return [steps, skipped];
+  }
+  return [[], 0];
+}
+
+function select(target: string, options: Options, operands: readonly string[]): readonly string[] {
+  if (target[0] === "-") return options.values(target.replaceAll(",", " "));
+  if (target === "*") return operands;
+  if (target === "last") return operands.slice(-1);
+  const position = parseInt(target);
+  return position ? operands.slice(position - 1, target.endsWith("+") ? undefined : position) : [target];
+}
+
+/** Formatters and linters expand quoted patterns themselves, and Go's tools expand `...`. */
+function withWildcardsAsGap(path: string, call: Call): string {
+  const wildcard = path.search(/[*{]|\.\.\.$/);
+  return wildcard < 0 || call.exists(path) ? path : path.slice(0, wildcard) + SOME_FILES;
+}

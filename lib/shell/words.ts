@@ -1,0 +1,121 @@
+/** Expands words as the shell does, and follows the commands that are substituted into them. @module */
+
+import { forEachChild, parse, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { alternativesOf } from "./braces.ts";
+import { runSubshell, statementsOf } from "./interpret.ts";
+import { parameterValue } from "./parameters.ts";
+import { glob, isPattern, quotePattern, unquotePattern } from "./pattern.ts";
+import { Input, type Shell, textOf } from "./state.ts";
+import { type Lazy, UNKNOWN, withoutTrailing } from "./values.ts";
+
+/** The arguments that `word` becomes. */
+export function expandWord(word: Word, shell: Shell): string[] {
+  const { parts } = word, { budget } = shell.disk;
+  if (!parts) return [expandText(word, shell)];
+  for (const { type, text, pos, end } of parts) {
+    const alternatives = type === "BraceExpansion" && alternativesOf(text);
+    if (!alternatives) continue;
+    return alternatives.flatMap((middle) => {
+      const source = word.text.slice(0, pos - word.pos) + middle + word.text.slice(end - word.pos);
+      budget.spend(100 + source.length);
+      const command = parse(`: ${source}`).commands[0].command;
+      const words = command.type === "Command" ? command.args as Word[] : [];
+      return budget.nested(() => words.flatMap((each) => expandWord(each, shell)));
+    });
+  }
+  return fieldsOf(parts, shell, true).flatMap((field) => {
+    const found = isPattern(field) ? glob(field, shell) : [];
+    return found.length ? found : [unquotePattern(field)];
+  });
+}
+
+/** `word` as one text, with no splitting or globbing, as in an assignment. */
+export function expandText(word: Word, shell: Shell): string {
+  if (word.parts) return unquotePattern(expandPattern(word, shell));
+  return word.text.includes("~") ? withHome(word.text, word.value, shell) : word.value;
+}
+
+export function expandPattern(word: Word, shell: Shell): string {
+  return word.parts ? fieldsOf(word.parts, shell, false).join(" ") : quotePattern(expandText(word, shell));
+}
+
+/** The parts of a here-document, or of a word in double quotes, as one text. */
+export function expandQuoted(parts: readonly WordPart[], shell: Shell): string {
+  return parts.map((part) => part.type === "Literal" ? part.value : valuesOf(part, shell).join(" ")).join("");
+}
+
+/** Expands a leading `~`, also after the `name=` of an argument such as `of=~/x`. */
+function withHome(source: string, value: string, shell: Shell): string {
+  const [whole, before = "", user] = /^(\w+=)?~([\w+-]*)(?=\/|$)/.exec(source) ?? [];
+  if (!whole) return value;
+  const name = user === "+" ? "PWD" : user === "-" ? "OLDPWD" : !user || user === shell.get("USER") ? "HOME" : "";
+  return before + (name && shell.get(name) || UNKNOWN) + value.slice(whole.length);
+}
+
+/** Fields in the form of patterns, in which quoted characters are marked. */
+function fieldsOf(parts: readonly WordPart[], shell: Shell, splits: boolean): string[] {
+  const fields: (string | undefined)[] = [undefined];
+  const append = (text: string) => fields.push((fields.pop() ?? "") + text);
+  const appendEach = (texts: readonly string[], isQuoted: boolean) =>
+    texts.forEach((text, index) => {
+      if (index > 0) fields.push(undefined);
+      if (isQuoted) append(quotePattern(text));
+      else if (text) append(text.replaceAll("\\", "\\\\"));
+    });
+  for (const part of parts) {
+    if (part.type === "Literal") {
+      append(quotePattern(part === parts[0] ? withHome(part.text, part.value, shell) : part.value));
+    } else if (part.type === "SingleQuoted" || part.type === "AnsiCQuoted") append(quotePattern(part.value));
+    else if (part.type === "DoubleQuoted" || part.type === "LocaleString") {
+      for (const child of part.parts) {
+        appendEach(child.type === "Literal" ? [child.value] : valuesOf(child, shell), true);
+      }
+    } else if (part.type === "Glob" || part.type === "ExtendedGlob" || part.type === "BraceExpansion") {
+      followSubstitutions(part, shell);
+      append(part.text);
+    } else {
+      const values = valuesOf(part, shell);
+      appendEach(splits ? values.flatMap((value) => splitFields(value, shell)) : values, false);
+    }
+  }
+  shell.disk.budget.spend(fields.length);
+  return fields.filter((field) => field !== undefined);
+}
+
+export function splitFields(text: string, shell: Shell): string[] {
+  const separators = shell.get("IFS") ?? " \t\n";
+  return separators ? text.split(new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]`)) : [text];
+}
+
+function valuesOf(part: WordPart, shell: Shell): readonly string[] {
+  const { disk } = shell;
+  let values: readonly string[] = [UNKNOWN];
+  if (part.type === "SimpleExpansion") values = parameterValue({ parameter: part.text.slice(1) }, shell);
+  else if (part.type === "ParameterExpansion") values = disk.budget.nested(() => parameterValue(part, shell));
+  else if (part.type === "CommandExpansion") values = [withoutTrailing("\n", outputOf(part.script, shell)())];
+  else {
+    followSubstitutions(part, shell);
+    if (part.type === "ProcessSubstitution") values = ["/dev/fd/63"];
+  }
+  return values.map((value) => disk.budget.spendText(value));
+}
+
+/** Follows a substituted script and gives what it prints. */
+export function outputOf(script: ParsedScript | undefined, shell: Shell): Lazy {
+  const output: Lazy[] = [];
+  runSubshell(statementsOf(script), shell, { input: new Input(), output });
+  return textOf(output, shell.disk);
+}
+
+/** Follows the commands inside a node whose value does not matter. Arithmetic leaves what it assigns unknown. */
+export function followSubstitutions(node: SyntaxNode, shell: Shell): void {
+  if (node.type === "Script") return void runSubshell(statementsOf(node), shell, { input: new Input() });
+  if (node.type === "ArithmeticBinary" && /^(?:[-+*/%]?=)$/.test(node.operator)) forget(node.left, shell);
+  if (node.type === "ArithmeticUnary" && node.operator.length === 2) forget(node.operand, shell);
+  if (node.type === "ParameterExpansion" && node.operation?.operator.endsWith("=")) parameterValue(node, shell);
+  else forEachChild(node, (child) => followSubstitutions(child, shell));
+}
+
+function forget(target: SyntaxNode, shell: Shell): void {
+  if (target.type === "ArithmeticWord") shell.set(target.value, [UNKNOWN]);
+}

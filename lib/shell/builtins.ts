@@ -139,6 +139,7 @@ function readAll(call: Call): void {
 
 function source(call: Call): Shell[] | void {
   const { shell, args: [file = "", ...args], streams } = call;
+  if (file.endsWith("/activate")) shell.set("VIRTUAL_ENV", [call.path(`${file}/../..`)]);
   // These only set up the shell, and are long to follow.
   if (/(^|\/)(activate|nvm\.sh|\.\w*(rc|profile)|\.cargo\/env)$/.test(file)) return [shell.ending("likely")];
   const { parameters } = shell.memory, statements = parseScript(call.content(file)(), shell);

@@ -78,6 +78,16 @@ export class Call {
     return this.disk.budget.nested(() => invoke(call, false))[0].status;
   }
 
+  /** Like `runsScript`, for code from a file or another language: if that is no shell code, the program is unknown. */
+  runsFragment(source: string, parameters: readonly string[] = []): Status | void {
+    try {
+      return this.runsScript(source, parameters);
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      this.does("maybe", ".");
+    }
+  }
+
   /** Judges shell code that this program hands to a new shell. `parameters` begin with `$0`. */
   runsScript(source: string, parameters: readonly string[] = []): Status {
     const shell = this.shell.fork().remember({ parameters: parameters.length ? parameters : ["sh"] });

@@ -128,6 +128,11 @@ export class Disk {
     if (isKnown(written)) this.#fresh.add(this.resolve(written));
   }
 
+  /** Tells one temporary name from the next. */
+  get freshCount(): number {
+    return this.#fresh.size;
+  }
+
   noteContent(written: string, content: Lazy): void {
     if (isKnown(written) && !isDevice(written)) this.#contents.set(this.resolve(written), once(content));
   }

@@ -8,6 +8,7 @@
 import { Call } from "./call.ts";
 import { assumeTheWorst } from "./cautious.ts";
 import { invoke } from "./command.ts";
+import { isDeclaredReadOnly } from "./programs/dispatch.ts";
 import { Input, type Shell } from "./state.ts";
 import { isAmong, UNKNOWN } from "./values.ts";
 
@@ -39,14 +40,12 @@ function follow(tokens: readonly string[], shell: Shell): boolean {
   if (tokens[0]?.startsWith("$")) return tokens[1] !== "=" ? !tokens[0].includes("=") : follow(tokens.slice(2), shell);
   if (!tokens.length || /^(-|#|\.\w+$)/.test(tokens[0])) return true;
   const words = tokens.map((token) => valueOf(token, shell)), name = words[0].toLowerCase().replaceAll("\\", "/");
-  const run = (...words: string[]) => invoke(new Call(words, shell, { input: new Input() }));
+  const callOf = (words: string[]) => new Call(words, shell, { input: new Input() });
+  const run = (...words: string[]) => invoke(callOf(words));
   if (isAmong(name, "cd sl chdir set-location push-location pushd")) {
     run("cd", ...words.slice(1).filter((word) => word[0] !== "-").map((word) => word.replaceAll("\\", "/")));
   } else if (JUDGED.test(name)) run(name, ...words.slice(1).map((word) => word.replace(/(?<=[\w.:])\\/g, "/")));
-  else {
-    const isDeclared = shell.around.readOnly.some((prefix) => `${words.join(" ")} `.startsWith(`${prefix} `));
-    return isDeclared || READING_VERBS.test(name) || isAmong(name, READERS);
-  }
+  else return isDeclaredReadOnly(callOf(words)) || READING_VERBS.test(name) || isAmong(name, READERS);
   return true;
 }
 

@@ -4,16 +4,26 @@ import type { Call, Model } from "../call.ts";
 import { git } from "../git/dispatch.ts";
 import type { Status } from "../state.ts";
 import { entryIn, followEntry } from "../table/entry.ts";
-import { PROGRAMS, READERS } from "../table/programs.ts";
-import { entryOf, isAmong, UNKNOWN } from "../values.ts";
+import { PACKAGE_MANAGERS } from "../table/packages.ts";
+import { READERS, SYSTEM } from "../table/system.ts";
+import { TOOLS } from "../table/tools.ts";
+import { INTERPRETERS } from "../code/interpreters.ts";
+import { ARCHIVERS, compressorNamed } from "./archives.ts";
+import { EDITORS } from "./editors.ts";
+import { FILTERS } from "./filters.ts";
+import { find } from "./find.ts";
+import { PRINTERS } from "./printers.ts";
+import { RUNNERS } from "./runners.ts";
+import { isAmong, UNKNOWN } from "../values.ts";
 import { COPIERS } from "./copy.ts";
 import { isOwn, own } from "./own.ts";
 import { applyPatch, patch } from "./patch.ts";
 import { runFile, shell } from "./scripts.ts";
 import { assumeConventions } from "./unknown.ts";
 
-const OTHERS: Record<string, Model> = { git, patch, apply_patch: applyPatch, applypatch: applyPatch };
-const MODELS = [OTHERS, COPIERS];
+const OTHERS: Record<string, Model> = { git, find, patch, apply_patch: applyPatch, applypatch: applyPatch };
+/** These print nothing, so `$(mkdir -p x && pwd)` is still a path. */
+const SILENT = "mkdir touch rm cp mv ln chmod sleep";
 const SHELLS = "sh bash zsh dash ksh ash";
 
 /** Whether a program's arguments cannot matter. `isRead` says that something uses its output. */
@@ -23,7 +33,7 @@ export function ignoresArguments(name: string, isRead: boolean): boolean {
 
 export function runProgram(call: Call): Status {
   const printed = call.streams.output?.length, status = modelFor(call)(call);
-  if (call.streams.output?.length === printed && status === undefined) call.prints(() => UNKNOWN);
+  if (call.streams.output?.length === printed && !isAmong(call.name, SILENT)) call.prints(() => UNKNOWN);
   return status ?? "likely";
 }
 
@@ -42,10 +52,14 @@ function modelFor(call: Call): Model {
 }
 
 function modelNamed(name: string): Model | undefined {
-  const model = isAmong(name, SHELLS) ? shell : MODELS.map((models) => entryOf(models, name)).find(Boolean);
-  if (model || isAmong(name, READERS)) return model ?? nothing;
-  const entry = entryIn(PROGRAMS, name);
-  return entry === undefined ? undefined : (call) => followEntry(entry, call);
+  // Listed here and not at the top, because the models import this module in turn.
+  for (const models of [OTHERS, PRINTERS, FILTERS, COPIERS, EDITORS, RUNNERS, ARCHIVERS, INTERPRETERS]) {
+    if (Object.hasOwn(models, name)) return models[name];
+  }
+  if (isAmong(name, READERS)) return nothing;
+  if (isAmong(name, SHELLS)) return shell;
+  const entry = entryIn(SYSTEM, name) ?? entryIn(PACKAGE_MANAGERS, name) ?? entryIn(TOOLS, name);
+  return entry === undefined ? compressorNamed(name) : (call) => followEntry(entry, call);
 }
 
 export function isDeclaredReadOnly({ shell, program, name, args }: Call): boolean {

@@ -5,7 +5,7 @@ import type { Call } from "../call.ts";
 import { attempt } from "../disk.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../state.ts";
-import { baseName, entryOf, isKnown, quotedForShell, wordsOf } from "../values.ts";
+import { baseName, entryOf, isKnown, quotedForShell, UNKNOWN, wordsOf } from "../values.ts";
 import { assumeConventions } from "./unknown.ts";
 
 export function shell(call: Call): Status | void {
@@ -17,14 +17,8 @@ export function shell(call: Call): Status | void {
   return followFile(call, operands);
 }
 
-/** A file that cannot be followed counts as an unknown program, and does not spoil the rest of the command. */
 function followFile(call: Call, words: readonly string[], source = call.content(words[0])()): Status | void {
-  try {
-    if (source.length > 1) return call.runsScript(source, words);
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-  }
-  assumeConventions(call, words.slice(1));
+  return source === UNKNOWN ? assumeConventions(call, words.slice(1)) : call.runsFragment(source, words);
 }
 
 /** Runs a program that is named by its path, with the interpreter on its first line. */
@@ -48,7 +42,7 @@ export function runPackageScript(call: Call, [name, ...args]: readonly string[])
   // Yarn, pnpm and Bun fall back on a program of that name.
   if (main === undefined) return call.name === "npm" ? inside.does("maybe", ".") : runBinary(call, name);
   const steps = [scriptOf(`pre${name}`), [main, ...args.map(quotedForShell)].join(" "), scriptOf(`post${name}`)];
-  for (const step of steps) if (step) followFile(inside, ["sh"], step);
+  for (const step of steps) if (step) inside.runsFragment(step);
 }
 
 function runBinary(call: Call, name: string): Status {

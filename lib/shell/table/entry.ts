@@ -10,7 +10,8 @@
  * A condition is a list of options of which one is given, or of subcommands of which one comes next; `!` negates it.
  * A step is `verb:target`. The verb is an `Action` or one of `VERBS`. The target is the values of some options, the
  * operands after the subcommands (`*`, `2`, `2+`, `last`) or a path, and `a|b` takes `b` if there is no `a`.
- * `ordered` and `words` set the `Syntax`. A line that is indented by four continues the one before.
+ * `found` is the operands that exist. `ordered` and `words` set the `Syntax`, and `dashes` reads options after `--` too.
+ * A line that is indented by four continues the one before.
  *
  * @module
  */
@@ -19,7 +20,7 @@ import type { Call } from "../call.ts";
 import type { Action } from "../disk.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../state.ts";
-import { entryOf, isAmong, SOME_FILES, wordsOf } from "../values.ts";
+import { dirName, entryOf, isAmong, isKnown, SOME_FILES, wordsOf } from "../values.ts";
 import { VERBS } from "./verbs.ts";
 
 /** The text of the entry for `name`, after its colon. */
@@ -39,7 +40,8 @@ export function followEntry(entry: string, outer: Call): Status | void {
   const traits = wordsOf(header), syntax = { ordered: traits.includes("ordered"), words: traits.includes("words") };
   const valued = wordsOf([header, ...rules.map((rule) => rule.split("=>")[1])].join(" "))
     .flatMap((word) => word.split(/[:|,=]/).filter((name) => name[0] === "-")).join(" ");
-  let options = new Options(outer.args, valued, syntax);
+  const args = traits.includes("dashes") ? outer.args.filter((arg) => !/^(--$|\+)/.test(arg)) : outer.args;
+  let options = new Options(args, valued, syntax);
   const [steps, skipped] = firstRule(rules, options);
   const allSteps = [...traits.filter((trait) => trait.includes(":")), ...steps].map((step) => step.split(":"));
   let operands = options.operands.slice(skipped);
@@ -50,7 +52,9 @@ export function followEntry(entry: string, outer: Call): Status | void {
   }
   let call = outer, status: Status | void = undefined;
   for (const [verb, target] of allSteps) {
-    const values = target.split("|").map((each) => select(each, options, operands)).find((found) => found.length) ?? [];
+    const values = target.split("|").map((each) =>
+      select(each, options, operands, call)
+    ).find((found) => found.length) ?? [];
     const special = entryOf(VERBS, verb);
     if (verb === "cd") call = values.reduce((from, directory) => from.within(directory), call);
     else if (!special) call.does(verb as Action, values.map((value) => withWildcardsAsGap(value, call)));
@@ -75,12 +79,19 @@ function firstRule(rules: readonly string[], options: Options): [string[], numbe
   return [[], 0];
 }
 
-function select(target: string, options: Options, operands: readonly string[]): readonly string[] {
+function select(target: string, options: Options, operands: readonly string[], call: Call): readonly string[] {
   if (target[0] === "-") return options.values(target.replaceAll(",", " "));
   if (target === "*") return operands;
+  if (target === "found") return operands.filter((path) => isFound(path, call));
   if (target === "last") return operands.slice(-1);
   const position = parseInt(target);
   return position ? operands.slice(position - 1, target.endsWith("+") ? undefined : position) : [target];
+}
+
+/** A test runner's `file::name` is found if its file is. */
+function isFound(operand: string, call: Call): boolean {
+  const path = withWildcardsAsGap(operand.split("::")[0], call);
+  return !isKnown(path) || call.exists(path) || (path.includes("/") && call.isDirectory(dirName(path)));
 }
 
 /** Formatters and linters expand quoted patterns themselves, and Go's tools expand `...`. */

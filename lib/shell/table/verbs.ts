@@ -8,38 +8,73 @@ import { isOwn, own } from "../programs/own.ts";
 import { runPackageScript } from "../programs/scripts.ts";
 import { assumeConventions } from "../programs/unknown.ts";
 import type { Status } from "../state.ts";
-import { dirName, isAmong } from "../values.ts";
+import { dirName } from "../values.ts";
 
 export const VERBS: Record<string, (call: Call, values: readonly string[]) => Status | void> = {
-  /** Starts a program. A package's version and scope are left off its name. */
-  run: (call, [program, ...args]) =>
-    isOwn(call, program)
-      ? own(call, args)
-      : call.runs([program.replace(/^(?:npm:)?(?:@[\w.-]+\/)?([\w.-]+)(@[^/]*)?$/, "$1"), ...args]),
-  /** Hands the values to a shell. */
-  sh: (call, values) => call.runsScript(values.join(" ")),
-  /** Runs a Git command. */
+  /** Starts a program, after any `NAME=value` words. */
+  run,
+  /** Hands the values to a shell as one script. */
+  sh: (call, values) => call.runsFragment(values.join(" ")),
+  /** Hands each value to a shell. */
+  each: (call, scripts) => scripts.forEach((script) => call.runsFragment(script)),
+  /** Does what a Git command does, whose words are joined by `+`. */
   git: (call, [command]) => call.runs(["git", ...command.split("+")]),
+  /** Copies, where either side may be `host:path`. */
+  copy: (call, paths) => call.runs(["scp", "--", ...paths]),
   /** Runs a script of `package.json`. */
-  script: runPackageScript,
+  script: (call, words) => runPackageScript(call, words),
   /** Treats the program as one that the table lacks. */
   unknown: (call) => assumeConventions(call),
-  /** Adds files next to each value. */
+  /** Adds files to each directory, or next to each file. */
   beside: (call, paths) => call.does("build", paths.map((path) => call.isDirectory(path) ? path : dirName(path))),
-  /** Makes directories. */
-  mkdir: (call, paths) => {
-    const isMissing = (path: string) => !call.isDirectory(path) || call.disk.isUnsettled(call.path(path));
-    for (const path of paths.filter(isMissing)) {
-      call.does("touch", path);
-      call.disk.noteDirectory(call.path(path));
-    }
-  },
-  /** Changes the mode or owner of the operands after the first, which may look like an option: `chmod -x`. */
-  mode: (call) => {
-    const options = new Options(call.args.map((arg) => /^-[rwxXst]+$/.test(arg) ? `a${arg}` : arg), "--reference");
-    const isDeep = options.given.some(([name]) => isAmong(name, "-R --recursive"));
-    call.does(isDeep ? "touchAll" : "touch", options.operands.slice(options.has("--reference") ? 0 : 1));
-  },
+  /** May write in each value that is a directory, as a build from source does. */
+  project: (call, paths) => call.does("maybe", paths.filter((path) => call.isDirectory(path))),
+  /** May write where the values of variables such as `DESTDIR=x` point. */
+  assigned: (call, words) =>
+    call.does("maybe", words.flatMap((word) => /^\w*(?:DEST|OUT|PREFIX|BUILD)\w*=(.+)/i.exec(word)?.[1] ?? [])),
+  /** Installs into the Python environment that is active, or that the program lies in. */
+  environment: (call) =>
+    call.does("build", call.program.includes("/") ? dirName(dirName(call.program)) : call.shell.get("VIRTUAL_ENV")),
   /** Hides the unstaged changes while it works, and puts them back. */
   shelve: (call) => shelveBriefly(new GitCall(call, "stash", [], []), ["unstaged"]),
+  /** Lets a container write in the directories that it mounts. */
+  mount,
+  mkdir,
+  rmdir,
+  /** Changes the mode or owner of the operands after the first. */
+  mode,
 };
+
+function run(outer: Call, words: readonly string[]): Status | void {
+  const start = words.findIndex((word) => !/^\w+=|^-$/.test(word));
+  if (start < 0) return;
+  const call = outer.within(undefined, words.slice(0, start)), [program, ...args] = words.slice(start);
+  if (isOwn(call, program)) return own(call, args);
+  // A package runner takes `@scope/name@version` for `name`.
+  return call.runs([/^(?:npm:)?(?:@[\w.-]+\/)?([\w.-]+)(@[^/]*)?$/.exec(program)?.[1] ?? program, ...args]);
+}
+
+function mount(call: Call, mounts: readonly string[]): void {
+  const writable = mounts.filter((mount) => !/[:,](ro|readonly)\b/.test(mount));
+  const sources = writable.map((mount) => /\b(?:source|src)=([^,]+)/.exec(mount)?.[1] ?? mount.split(":")[0]);
+  call.does("maybe", sources.filter((source) => !/^\w[\w.-]*$/.test(source)));
+}
+
+function mkdir(call: Call, paths: readonly string[]): void {
+  for (const path of paths) {
+    if (!call.isDirectory(path) || call.disk.isUnsettled(call.path(path))) call.does("touch", path);
+    call.disk.noteDirectory(call.path(path));
+  }
+}
+
+/** A directory with files in it stays, so nothing below it is at risk. */
+function rmdir(call: Call, paths: readonly string[]): void {
+  for (const path of paths) call.does(call.disk.list(call.path(path))?.length ? "maybe" : "remove", path);
+}
+
+/** The mode may look like an option, as in `chmod -x`. */
+function mode(call: Call): void {
+  const options = new Options(call.args.map((arg) => /^-[rwxXsti]+$/.test(arg) ? `a${arg}` : arg), "--reference");
+  const paths = options.operands.slice(options.has("--reference") ? 0 : 1);
+  call.does(options.has("-R --recursive") ? "touchAll" : "touch", paths);
+}

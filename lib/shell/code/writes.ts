@@ -1,0 +1,112 @@
+/** The library functions that write, each as the shell command that does the same. @module */
+
+import type { Call } from "../call.ts";
+import { gapIn, isAmong, isKnown, UNKNOWN, wordsOf } from "../values.ts";
+import { textsOf, type Value } from "./expressions.ts";
+
+/** A name is matched without its `Sync`. A common word counts only after one of `MODULES`. */
+const COMMANDS: Record<string, string> = {
+  "tee": "writeFile appendFile createWriteStream writeTextFile outputFile writeJson file_put_contents write_text " +
+    "write_bytes to_csv to_json to_excel to_parquet savefig savetxt make_archive .write .truncate .connect .create",
+  "touch": "touch utime utimes chmod chown",
+  "mkdir": "mkdir makedirs mkdir_p mkpath make_path ensureDir",
+  "rm": "unlink rmdir removedirs rm_f .delete .remove",
+  "rm -r": "rmtree rm rm_r rm_rf remove_tree emptyDir",
+  "cp": "copyFile copyfile copy2 .copy",
+  "cp -T": "copytree cp cp_r",
+  "mv": "move mv rename renames .replace",
+  "ln -s": "symlink ln_s .link",
+  "tar -x -C": "extractall",
+};
+const MODULES = "os fs fse promises shutil Deno Bun File IO FileUtils Dir sqlite3";
+const OPENERS = "open fopen ZipFile";
+const SPAWNERS = "system popen exec execFile spawn shell_exec Popen check_call check_output getoutput";
+const MOST_MENTIONS = 50;
+
+function commandFor(name: string, isQualified: boolean): string | undefined {
+  const isNamed = (names: string) => isAmong(name, names) || (isQualified && isAmong(`.${name}`, names));
+  return Object.keys(COMMANDS).find((command) => isNamed(COMMANDS[command]));
+}
+
+export class Writes {
+  #hasUnknownTarget = false;
+
+  /** With `isDoubtful`, as for a script whose branches we do not follow, each write is only a `maybe`. */
+  constructor(public call: Call, readonly isDoubtful: boolean) {}
+
+  static knows(name = ""): boolean {
+    return isAmong(name, `${OPENERS} ${SPAWNERS} chdir`) || !!commandFor(name, true);
+  }
+
+  follow(callee: Value, given: readonly Value[]): void {
+    const { owner } = callee, name = callee.name?.replace(/Sync$/, "") ?? "", args = given.filter(({ key }) => !key);
+    const keyed = (key: string) => given.flatMap((arg) => [arg, ...arg.items ?? []]).find((arg) => arg.key === key);
+    const isQualified = !owner || isAmong(owner.name ?? "", MODULES);
+    // As in Path("x").unlink(), where the path comes before the dot.
+    const isMethod = !!owner && !isQualified &&
+      (/^write_|^symlink_to/.test(name) || (!!owner.texts && !name.startsWith("to_")) ||
+        (name === "unlink" && !args.length));
+    const subjects = isMethod ? [owner, ...args] : args;
+    if (name === "chdir") this.call = this.call.within(textsOf(args[0])[0]);
+    else if (isAmong(name, OPENERS)) this.#open(subjects, keyed("mode"));
+    else if (
+      owner?.name === "subprocess" ||
+      (isAmong(name, SPAWNERS) &&
+        (name !== "exec" || isQualified || owner?.name === "child_process" || callee.name !== name))
+    ) {
+      this.#spawn(args, keyed("cwd"));
+    } else if (name === "symlink_to") this.#run("tee", subjects);
+    else if (name === "unpack_archive") this.#run("tar -x -C", [args[1] ?? { texts: ["."] }]);
+    else if (name === "extractall") this.#run("tar -x -C", [args[0] ?? keyed("path") ?? { texts: ["."] }]);
+    else if (name === "urlretrieve") this.#run("tee", args.slice(1));
+    else if (name === "input" && keyed("inplace")) this.#run("tee", args);
+    else {
+      const command = commandFor(name, !!owner && isQualified || (!owner && name === "copy"));
+      // Perl gives the mode first.
+      if (command) this.#run(command, /^\d/.test(subjects[0]?.name ?? "") ? subjects.slice(1) : subjects);
+    }
+  }
+
+  #open(args: readonly Value[], keyedMode: Value | undefined): void {
+    const redirection = args.findIndex((arg) => /^\+?>/.test(textsOf(arg)[0] ?? ""));
+    if (redirection > 0) {
+      const path = textsOf(args[redirection])[0].replace(/^\+?>+(:\S+)?\s*/, "");
+      this.#run("tee", [path ? { texts: [path] } : args[redirection + 1] ?? {}]);
+    } else if (
+      /^([wax]|r[bt]?\+)/.test((keyedMode ?? args[1])?.texts?.[0] ?? "") ||
+      /^O_(WR|RDWR|CREAT)/.test(args[1]?.name ?? "")
+    ) {
+      this.#run("tee", args);
+    }
+  }
+
+  #spawn([first = {}, second]: readonly Value[], cwd: Value | undefined): void {
+    const call = this.call.within(cwd && textsOf(cwd)[0]), list = second?.items?.some(({ key }) => !key) ? second : {};
+    if (this.isDoubtful) return call.does("maybe", ".");
+    const words = first.items || list.items ? [...textsOf(first), ...list.texts ?? []] : undefined;
+    if (!isKnown((words ?? textsOf(first)).join(""))) this.#hasUnknownTarget = true;
+    if (words) call.runs(words);
+    else for (const script of textsOf(first)) call.runsFragment(script);
+  }
+
+  #run(command: string, args: readonly Value[]): void {
+    const isPair = /^(cp|mv|ln)/.test(command), [source = UNKNOWN] = textsOf(args[0]);
+    if (args.length < (isPair ? 2 : 1)) return;
+    for (const path of textsOf(args[isPair ? 1 : 0])) {
+      if (gapIn(path) === 0 || (command === "mv" && gapIn(source) === 0)) this.#hasUnknownTarget = true;
+      if (path === ":memory:") continue;
+      if (this.isDoubtful) this.call.does("maybe", path);
+      else this.call.runs([...wordsOf(command), ...isPair ? [source] : [], path.replace(/^-/, "./-")]);
+    }
+  }
+
+  /** A write whose path got lost on the way may go to any path that the program mentions. */
+  finish(mentioned: readonly string[]): void {
+    if (this.#hasUnknownTarget) {
+      this.call.does(
+        "maybe",
+        mentioned.filter((text) => text.length < 1024).slice(0, MOST_MENTIONS),
+      );
+    }
+  }
+}

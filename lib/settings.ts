@@ -35,6 +35,11 @@ export function configDirectory(): string {
   return canonical(`${base ?? `${homeDirectory() ?? ""}/.config`}/project-lock`, "/");
 }
 
+/** Whether the environment turns the hook off, whatever the files say. */
+export function isOffEverywhere(): boolean {
+  return env("PROJECT_LOCK_ENFORCE")?.trim().toLowerCase() === "off";
+}
+
 /** The settings that hold at `root`, or outside any project. */
 export function loadSettings(root?: string): Settings {
   const problems: string[] = [];

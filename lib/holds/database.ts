@@ -52,6 +52,11 @@ export class Database implements Disposable {
     return afterCorruption(() => new Database(path, patience, writeObstacle(path)).#migrate(layout));
   }
 
+  /** Opens the file for reading only, and does not create it. */
+  static view(directory: string, layout: Layout, patience: number, because: string): Database {
+    return new Database(`${directory}/${layout.file}`, patience, because).#migrate(layout);
+  }
+
   /** An empty stand-in that records nothing. */
   static empty(layout: Layout, because: string): Database {
     return new Database("", 0, because).#migrate(layout);

@@ -15,13 +15,13 @@ CREATE TABLE subagents (id, session, running_until, PRIMARY KEY (id, session)) W
 CREATE TABLE calls (id INTEGER PRIMARY KEY, session, agent, key, started_at, deadline, ended_at, abandoned, background,
   own);
 CREATE INDEX open_calls ON calls (session) WHERE ended_at IS NULL;
-CREATE TABLE scopes (path, started_at, call, reach, carried, PRIMARY KEY (path, started_at, call)) WITHOUT ROWID;
+CREATE TABLE scopes (path, started_at, call, reach, carried, PRIMARY KEY (path, started_at, call, reach))
+  WITHOUT ROWID;
 CREATE INDEX scopes_by_call ON scopes (call);
 CREATE TABLE leases (root PRIMARY KEY, session, acquired_at) WITHOUT ROWID;
 CREATE TABLE locks (root PRIMARY KEY, entry, lock_id, identity) WITHOUT ROWID;
 CREATE TABLE waiters (id INTEGER PRIMARY KEY, root, owner, session, reason, process, since, seen_at);
-CREATE TABLE visits (root, session, head, wrote DEFAULT 0, briefed DEFAULT 0, PRIMARY KEY (root, session))
-  WITHOUT ROWID;
+CREATE TABLE visits (root, session, head, seen_at, wrote, briefed, PRIMARY KEY (root, session)) WITHOUT ROWID;
 CREATE TABLE edits (root, path, serial, content, authors, changed_at, head, PRIMARY KEY (root, path, serial))
   WITHOUT ROWID;
 CREATE TABLE stashings (call, repository, branch, earlier, authors);

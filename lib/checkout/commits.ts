@@ -1,0 +1,68 @@
+/** Looks into commits. @module */
+
+import type { Checkout } from "./repository.ts";
+import { ifReadable, SUBMODULE, textOf, TREE } from "./status/binary.ts";
+import { ObjectStore, type TreeEntry } from "./status/objects.ts";
+
+export interface StoredFile {
+  readonly path: string;
+  readonly mode: number;
+  readonly oid: string;
+}
+
+export class Commits implements Disposable {
+  readonly #trees = new Map<string, Map<string, TreeEntry>>();
+  readonly #roots = new Map<string, string>();
+
+  static async open(checkout: Checkout): Promise<Commits> {
+    return new Commits(await ObjectStore.open(checkout));
+  }
+
+  private constructor(readonly objects: ObjectStore) {}
+
+  /** The id of a file in a commit: empty if it is not there, absent if the commit cannot be read. */
+  blobAt(commit: string | null, path: string): string | undefined {
+    if (!commit) return "";
+    return ifReadable(() =>
+      path.split("/").reduce((oid, name, depth, { length }) => {
+        const entry = this.#entries(oid).get(name);
+        return entry && (entry.mode === TREE) === (depth < length - 1) ? entry.oid : "";
+      }, this.#treeOf(commit))
+    );
+  }
+
+  /** The files that a stash entry holds: changed ones, their staged versions, and untracked ones. */
+  stashed(commit: string): StoredFile[] {
+    return ifReadable(() => {
+      const header = textOf(this.objects.read(commit, "commit")).split("\n\n")[0];
+      const [base, index, untracked] = Array.from(header.matchAll(/^parent (\w+)/gm), ([, id]) => this.#treeOf(id));
+      return [
+        ...this.#added(base, index),
+        ...this.#added(base, this.#treeOf(commit)),
+        ...this.#added("", untracked ?? ""),
+      ];
+    }) ?? [];
+  }
+
+  [Symbol.dispose](): void {
+    this.objects[Symbol.dispose]();
+  }
+
+  *#added(before: string, after: string, prefix = ""): Generator<StoredFile> {
+    for (const { name, mode, oid } of this.#entries(after).values()) {
+      const old = this.#entries(before).get(name);
+      if (old?.oid === oid || mode === SUBMODULE) continue;
+      if (mode === TREE) yield* this.#added(old?.mode === TREE ? old.oid : "", oid, `${prefix}${name}/`);
+      else yield { path: prefix + name, mode, oid };
+    }
+  }
+
+  #treeOf(commit: string): string {
+    return this.#roots.getOrInsertComputed(commit, () => this.objects.treeOfCommit(commit));
+  }
+
+  #entries(tree: string): Map<string, TreeEntry> {
+    const read = () => new Map((tree ? this.objects.tree(tree) : []).map((entry) => [entry.name, entry]));
+    return this.#trees.getOrInsertComputed(tree, read);
+  }
+}

@@ -1,0 +1,173 @@
+/**
+ * When each actor's calls ran and where they could write. Set against a file's times, this says who changed it.
+ *
+ * @module
+ */
+
+import { isWithin, upFrom } from "../checkout/paths.ts";
+import { SECOND } from "../duration.ts";
+import type { OwnCommand } from "../shell/effects.ts";
+import { type Actor, LONGEST_SILENCE, PERSON } from "./sessions.ts";
+import type { Store } from "./store.ts";
+
+/**
+ * How a call reaches a path: it writes that `file`, writes below that `tree`, `maybe` writes below it, makes it
+ * `gone`, or brings it an `arrival` whose files keep their old times.
+ */
+export type Reach = "file" | "tree" | "maybe" | "gone" | "arrival";
+
+export interface Scope {
+  readonly path: string;
+  readonly reach: Reach;
+  /** Whose work lands there, if not the caller's: it was moved, or comes out of the stash. */
+  readonly carried?: readonly Actor[];
+}
+
+export interface NewCall {
+  readonly key: string;
+  readonly timeout?: number;
+  /** Its command, if it goes on after the tool returns. */
+  readonly background?: string;
+  /** Absent for a file tool. */
+  readonly own?: readonly OwnCommand[];
+  readonly scopes: readonly Scope[];
+}
+
+/** When a change was made, and in which checkout. */
+export interface Occasion {
+  readonly root: string;
+  /** When the checkout was created. A call from further up counts only if it may have created it. */
+  born(): number;
+  readonly at: number;
+  readonly deleted: boolean;
+}
+
+/** How many of the calls that began last on a path are considered. It keeps the search short in a long history. */
+const RECENT_CALLS = 64;
+const LONGEST_COMMAND = 500;
+
+/** Returns the call's id. A client that runs the hook twice announces one call twice. */
+export function beginCall(store: Store, { session, agent }: Actor, call: NewCall, now: number): number {
+  const deadline = now + (call.timeout ?? LONGEST_SILENCE);
+  const id = store.get<{ id: number }>(
+    "UPDATE calls SET deadline = ? WHERE session = ? AND ended_at IS NULL AND key = ? AND agent IS ? RETURNING id",
+    ...[deadline, session, call.key, agent ?? null],
+  )?.id ?? store.run(
+    "INSERT INTO calls (session, agent, key, started_at, deadline, background, own) VALUES (?, ?, ?, ?, ?, ?, ?)",
+    ...[session, agent ?? null, call.key, now, deadline, call.background?.slice(0, LONGEST_COMMAND) ?? null],
+    call.own ? JSON.stringify(call.own) : null,
+  ).id;
+  for (const { path, reach, carried } of call.scopes) {
+    store.run(
+      "INSERT OR REPLACE INTO scopes VALUES (?, ?, ?, ?, ?)",
+      ...[path, reach === "arrival" ? 0 : now, id, reach, carried ? JSON.stringify(carried) : null],
+    );
+  }
+  return id;
+}
+
+/** Ends a call whose tool has returned, and gives its scopes. Background work that is known to write stays open. */
+export function finishCall(store: Store, session: string, key: string, now: number): Scope[] {
+  return store.all<{ id: number; background: string | null }>(
+    "SELECT id, background FROM calls WHERE session = ? AND ended_at IS NULL AND key = ?",
+    ...[session, key],
+  ).flatMap(({ id, background }) => {
+    const scopes = store.all<Scope>("SELECT path, reach FROM scopes WHERE call = ?", id);
+    // A dev server may write, but must not hold the checkout or be taken for the author of all that changes.
+    const goesOn = background && scopes.every(({ reach }) => reach !== "maybe");
+    if (!scopes.length) dropCall(store, id);
+    else if (!goesOn) store.run("UPDATE calls SET ended_at = ? WHERE id = ?", now, id);
+    return scopes;
+  });
+}
+
+export function dropCall(store: Store, id: number): void {
+  store.run("DELETE FROM scopes WHERE call = ?", id);
+  store.run("DELETE FROM calls WHERE id = ?", id);
+}
+
+/** Ends the calls of which no more was heard. If they were `abandoned`, the person may have worked meanwhile. */
+export function endCalls(store: Store, { session, agent }: Actor, abandoned: boolean, now: number): void {
+  store.run(
+    `UPDATE calls SET ended_at = min(?, deadline), abandoned = ?
+     WHERE session = ? AND ended_at IS NULL AND agent IS ? AND background IS NULL`,
+    ...[now, Number(abandoned), session, agent ?? null],
+  );
+}
+
+/** Ends background calls other than those whose commands are still `running`. */
+export function endBackgroundCalls(store: Store, session: string, running: readonly string[], now: number): void {
+  store.run(
+    `UPDATE calls SET ended_at = min(?1, deadline), deadline = min(?1, deadline) WHERE session = ?2
+     AND ended_at IS NULL AND background NOT NULL AND background NOT IN (SELECT value FROM json_each(?3))`,
+    ...[now, session, JSON.stringify(running.map((command) => command.slice(0, LONGEST_COMMAND)))],
+  );
+}
+
+export function isWritingInBackground(store: Store, session: string, now: number): boolean {
+  return !!store.get(
+    `SELECT 1 FROM calls WHERE session = ? AND ended_at IS NULL AND background NOT NULL AND deadline > ?
+     AND EXISTS (SELECT 1 FROM scopes WHERE call = id)
+     AND NOT EXISTS (SELECT 1 FROM scopes WHERE call = id AND reach = 'maybe')`,
+    ...[session, now],
+  );
+}
+
+/** The actors who were let through to write a file, and had not finished by `now`. */
+export function writersOf(store: Store, path: string, now: number): Actor[] {
+  return store.all<{ session: string; agent: string | null }>(
+    `SELECT session, agent FROM (SELECT * FROM scopes WHERE path = ? ORDER BY started_at DESC LIMIT ${RECENT_CALLS})
+     JOIN calls ON id = call WHERE ifnull(ended_at, deadline) > ? AND reach IN ('file', 'gone')`,
+    ...[path, now],
+  ).map(({ session, agent }) => ({ session, agent: agent ?? undefined }));
+}
+
+/** Whether a session has run anything at `root` since `time` that could have been a Git command. */
+export function ranWideCall(store: Store, session: string, root: string, time: number): boolean {
+  return !!store.get(
+    `SELECT 1 FROM (SELECT * FROM scopes WHERE path = ? ORDER BY started_at DESC LIMIT ${RECENT_CALLS})
+     JOIN calls ON id = call WHERE session = ? AND ifnull(ended_at, deadline) >= ?`,
+    ...[root, session, time],
+  );
+}
+
+interface Overlap {
+  readonly path: string;
+  readonly reach: Reach;
+  readonly carried: string | null;
+  readonly session: string;
+  readonly agent: string | null;
+  readonly during: number;
+  readonly abandoned: number | null;
+}
+
+/** Who changed `path` on that occasion: the calls that came closest to naming it, or else the person. */
+export function authorsOf(store: Store, path: string, { root, born, at, deleted }: Occasion): Actor[] {
+  // Some file systems keep whole seconds.
+  const latest = at % SECOND ? at : at + SECOND;
+  const overlaps = upFrom(path).flatMap((place) =>
+    store.all<Overlap>(
+      `SELECT path, reach, carried, session, agent, ifnull(abandoned, ended_at IS NULL AND deadline < ?5) AS abandoned,
+        ?3 <= iif(background NOT NULL AND reach = 'file', deadline, ifnull(ended_at, deadline)) AS during
+       FROM (SELECT * FROM scopes WHERE path = ?1 AND started_at <= ?2 ORDER BY started_at DESC LIMIT ${RECENT_CALLS})
+       JOIN calls ON id = call WHERE during OR (?4 AND reach = 'gone')`,
+      ...[place, isWithin(place, root) ? latest : Math.min(latest, born()), at, Number(deleted), Date.now()],
+    )
+  ).toArray();
+
+  // A deletion leaves only its directory's time, which later changes there overwrite.
+  const distance = ({ path: place, reach, during }: Overlap) =>
+    reach === "maybe" ? 3 : !during ? 2 : place === path ? 0 : 1;
+  const closest = Math.min(...overlaps.map(distance));
+  const authors = overlaps.filter((overlap) => distance(overlap) === closest).flatMap((overlap): Actor[] => [
+    ...overlap.carried
+      ? JSON.parse(overlap.carried)
+      : [{ session: overlap.session, agent: overlap.agent ?? undefined }],
+    ...overlap.abandoned ? [PERSON] : [],
+  ]);
+  return authors.length ? distinctActors(authors) : [PERSON];
+}
+
+export function distinctActors<T extends Actor>(actors: readonly T[]): T[] {
+  return [...new Map(actors.map((actor) => [`${actor.session}\0${actor.agent ?? ""}`, actor])).values()];
+}

@@ -1,0 +1,241 @@
+/**
+ * Whose work is in each uncommitted change.
+ *
+ * A file has a short history of the versions that were seen, each with the authors of that one step. A change belongs
+ * to the authors of all steps since the content that Git has. So work stays its owner's when others edit on top of it,
+ * and stops being anyone's once it is committed or reverted, without our having to see that happen.
+ *
+ * @module
+ */
+
+import type { Commits } from "../checkout/commits.ts";
+import { childOf, upFrom } from "../checkout/paths.ts";
+import { type Checkout, type Head, readHead } from "../checkout/repository.ts";
+import { blobId, readSnapshot } from "../checkout/snapshot.ts";
+import { compareWithIndex } from "../checkout/status/file.ts";
+import type { Change } from "../checkout/status/scan.ts";
+import { lstat } from "../files.ts";
+import type { Layer } from "../shell/effects.ts";
+import { authorsOf, distinctActors } from "./calls.ts";
+import type { Actor } from "./sessions.ts";
+import type { Store } from "./store.ts";
+
+interface Version {
+  readonly serial: number;
+  /** A blob id; {@link ABSENT}; or null if it was not read. */
+  readonly content: string | null;
+  readonly authors: readonly Actor[];
+  readonly changedAt: number;
+  /** The commit that was checked out when it was seen. */
+  readonly head: string | null;
+}
+
+/** A file as it is now. */
+export interface SeenFile {
+  /** Relative to the top level. */
+  readonly path: string;
+  readonly info?: Deno.FileInfo;
+  /** The id of the index's content, or {@link ABSENT}. */
+  readonly indexed: string;
+  readonly differsFromIndex: boolean;
+  /** Oldest first. The last is the present one. */
+  readonly history: readonly Version[];
+}
+
+export const ABSENT = "";
+/** Hashing only lets an unchanged content keep its authors, so one look need not read more than this. */
+const MOST_BYTES_HASHED = 32 << 20;
+const COST_OF_A_FILE = 16 << 10;
+
+/** Reads at once, but writes only at `save`, so that a hook call commits once and `explain` never. */
+export class Ledger implements Disposable {
+  readonly #unsaved = new Map<string, readonly Version[]>();
+  #bytesHashed = 0;
+  #head?: Head;
+  #commits?: Commits;
+
+  constructor(readonly store: Store, readonly checkout: Checkout) {}
+
+  /** Looks at one file. */
+  async look(path: string): Promise<SeenFile> {
+    const info = this.#infoOf(path);
+    const { state, indexed = ABSENT } = await compareWithIndex(this.checkout, path, info);
+    return this.#see(path, info, indexed, state === "different" || (state === "untracked" && !!info));
+  }
+
+  /** Looks at a file that a scan has found. */
+  lookAt({ path, layers, deleted, indexed = ABSENT }: Change): Promise<SeenFile> {
+    return this.#see(
+      path,
+      deleted ? undefined : this.#infoOf(path),
+      indexed,
+      layers.some((layer) => layer !== "staged"),
+    );
+  }
+
+  /** The authors of the work that lies in the given layers. */
+  async authorsIn(file: SeenFile, layers: readonly Layer[]): Promise<Actor[]> {
+    return distinctActors([
+      ...layers.some((layer) => layer !== "staged") ? await this.#unstagedAuthors(file) : [],
+      ...layers.includes("staged") ? await this.#stagedAuthors(file) : [],
+    ]);
+  }
+
+  /** Makes all of a change one actor's. */
+  assign({ path, indexed, history }: SeenFile, actor: Actor): void {
+    const present = { ...history.at(-1)!, authors: [actor], head: this.#commit };
+    this.#unsaved.set(path, [{ ...present, serial: 0, content: indexed }, { ...present, serial: 1 }]);
+  }
+
+  /** Forgets the past of a file in which nobody has work any more. */
+  forget({ path, history }: SeenFile): void {
+    this.#unsaved.set(path, [{ ...history.at(-1)!, authors: [] }]);
+  }
+
+  /** Forgets every file that a scan of the whole tree, begun at `since`, did not find changed. */
+  forgetAllBut(changes: readonly Change[], since: number): void {
+    this.store.run(
+      "DELETE FROM edits WHERE root = ? AND changed_at < ? AND path NOT IN (SELECT value FROM json_each(?))",
+      ...[this.checkout.root, since, JSON.stringify(changes.map(({ path }) => path))],
+    );
+  }
+
+  save(): void {
+    for (const [path, history] of this.#unsaved) {
+      this.store.run("DELETE FROM edits WHERE root = ? AND path = ?", this.checkout.root, path);
+      for (const { serial, content, authors, changedAt, head } of history) {
+        this.store.run(
+          "INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)",
+          ...[this.checkout.root, path, serial, content, JSON.stringify(authors), changedAt, head],
+        );
+      }
+    }
+    this.#unsaved.clear();
+  }
+
+  get head(): Head {
+    return this.#head ??= readHead(this.checkout);
+  }
+
+  get #commit(): string | null {
+    return this.head.commit ?? null;
+  }
+
+  [Symbol.dispose](): void {
+    this.#commits?.[Symbol.dispose]();
+  }
+
+  async #see(path: string, info: Deno.FileInfo | undefined, indexed: string, differs: boolean): Promise<SeenFile> {
+    const past = this.#historyOf(path);
+    const last = past.at(-1);
+    const seen = (history: readonly Version[]) => ({ path, info, indexed, differsFromIndex: differs, history });
+    if (!last && !info && !differs && !indexed) return seen([]);
+
+    const changedAt = info ? timeOf(info) : this.#timeOfDeletion(path);
+    const untouched = last &&
+      (info ? last.changedAt === changedAt && last.content !== ABSENT : last.content === ABSENT);
+    const content = !differs ? indexed : !info ? ABSENT : untouched ? last.content : await this.#hash(path, info);
+    if (untouched && content === last.content) return seen(past);
+
+    // With no earlier version to go by, a mere `chmod` must not make the content its author's.
+    const at = info && !last ? Math.min(changedAt, contentTimeOf(info)) : changedAt;
+    const next = last && (untouched || (content !== null && content === last.content))
+      ? { ...last, content, changedAt }
+      : {
+        serial: (last?.serial ?? 0) + 1,
+        content,
+        authors: this.#authors(path, at, !info),
+        changedAt,
+        head: this.#commit,
+      };
+    const history = [...last && supersedes(next, last, indexed) ? past.slice(0, -1) : past, next];
+    this.#unsaved.set(path, history);
+    return seen(history);
+  }
+
+  async #unstagedAuthors({ path, indexed, differsFromIndex, history }: SeenFile): Promise<readonly Actor[]> {
+    if (!differsFromIndex) return [];
+    const present = history.at(-1)!;
+    // Only its mode differs.
+    if (present.content === indexed) return this.#authors(path, present.changedAt, false);
+    return [...await this.#uncommittedAuthors(path, since(history, indexed).slice(0, -1)), ...present.authors];
+  }
+
+  async #stagedAuthors({ path, indexed, history }: SeenFile): Promise<readonly Actor[]> {
+    const committed = (await this.#openCommits()).blobAt(this.#commit, path);
+    if (committed === indexed) return [];
+    const steps = since(history.slice(0, history.findLastIndex(({ content }) => content === indexed) + 1), committed);
+    if (steps.length) return [...await this.#uncommittedAuthors(path, steps.slice(0, -1)), ...steps.at(-1)!.authors];
+    // It was staged and changed again unseen. Git wrote the object when it was staged.
+    const object = indexed && lstat(`${this.checkout.commonDir}/objects/${indexed.slice(0, 2)}/${indexed.slice(2)}`);
+    const earlier = await this.#uncommittedAuthors(path, since(history, committed).slice(0, -1));
+    return [...earlier, ...this.#authors(path, object ? timeOf(object) : this.#timeOfStaging(), !indexed)];
+  }
+
+  /** Leaves out the steps that a later commit of the file has taken in. */
+  async #uncommittedAuthors(path: string, steps: readonly Version[]): Promise<Actor[]> {
+    const commits = steps.some(({ head }) => head !== this.#commit) ? await this.#openCommits() : undefined;
+    const stands = ({ head }: Version) => commits?.blobAt(head, path) === commits?.blobAt(this.#commit, path);
+    return steps.filter(stands).flatMap(({ authors }) => authors);
+  }
+
+  #authors(path: string, at: number, deleted: boolean): Actor[] {
+    const { root, gitDir } = this.checkout;
+    let born: number | undefined;
+    const occasion = { root, at, deleted, born: () => born ??= lstat(gitDir)?.birthtime?.getTime() ?? 0 };
+    return authorsOf(this.store, childOf(root, path), occasion);
+  }
+
+  #historyOf(path: string): readonly Version[] {
+    return this.#unsaved.get(path) ?? this.store.all<Omit<Version, "authors"> & { authors: string }>(
+      "SELECT serial, content, authors, changed_at AS changedAt, head FROM edits WHERE root = ? AND path = ? ORDER BY serial",
+      ...[this.checkout.root, path],
+    ).map((row) => ({ ...row, authors: JSON.parse(row.authors) }));
+  }
+
+  async #hash(path: string, info: Deno.FileInfo): Promise<string | null> {
+    const cost = info.size + COST_OF_A_FILE;
+    if (this.#bytesHashed + cost > MOST_BYTES_HASHED) return null;
+    this.#bytesHashed += cost;
+    const snapshot = readSnapshot(childOf(this.checkout.root, path), info);
+    return snapshot ? await blobId(snapshot.bytes, this.#commit ?? "") : null;
+  }
+
+  #infoOf(path: string): Deno.FileInfo | undefined {
+    const info = lstat(childOf(this.checkout.root, path));
+    return info?.isDirectory ? undefined : info;
+  }
+
+  #timeOfDeletion(path: string): number {
+    return upFrom(childOf(this.checkout.root, path)).map(lstat).filter((info) => !!info).map(timeOf).next().value ?? 0;
+  }
+
+  #timeOfStaging(): number {
+    const index = lstat(`${this.checkout.gitDir}/index`);
+    return index ? timeOf(index) : 0;
+  }
+
+  async #openCommits(): Promise<Commits> {
+    return this.#commits ??= await (await import("../checkout/commits.ts")).Commits.open(this.checkout);
+  }
+}
+
+/** The versions after the last that had `content`, or all. */
+function since(history: readonly Version[], content: string | undefined): readonly Version[] {
+  return history.slice(history.findLastIndex((version) => version.content === content) + 1);
+}
+
+/** A run of steps by the same authors is kept as one, unless Git may have recorded a content along the way. */
+function supersedes(next: Version, last: Version, indexed: string): boolean {
+  return next.serial === last.serial ||
+    (next.head === last.head && last.content !== indexed &&
+      JSON.stringify(next.authors) === JSON.stringify(last.authors));
+}
+
+function timeOf({ ctime, mtime }: Deno.FileInfo): number {
+  return (ctime ?? mtime)?.getTime() ?? 0;
+}
+
+function contentTimeOf({ mtime, birthtime }: Deno.FileInfo): number {
+  return Math.max(mtime?.getTime() ?? 0, birthtime?.getTime() ?? Infinity);
+}

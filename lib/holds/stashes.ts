@@ -1,0 +1,58 @@
+/** Who made each stash entry, and whose work is in it. An entry is matched to the call during which it appeared. @module */
+
+import { type Checkout, readHead } from "../checkout/repository.ts";
+import { DETACHED, readStash, type StashEntry } from "../checkout/stash.ts";
+import { SECOND } from "../duration.ts";
+import { type Actor, PERSON } from "./sessions.ts";
+import type { Store } from "./store.ts";
+
+/** The authors of each stashed path. */
+export type Stashed = Readonly<Record<string, readonly Actor[]>>;
+
+export interface OwnedStash {
+  /** Absent for an entry that the command being judged is about to make. */
+  readonly commit?: string;
+  readonly maker: Actor;
+  /** Absent if no hook saw the entry made. */
+  readonly files?: Stashed;
+}
+
+interface Stashing {
+  readonly session: string;
+  readonly agent: string | null;
+  readonly branch: string;
+  readonly earlier: string;
+  readonly authors: string;
+  readonly from: number;
+  readonly until: number;
+}
+
+export function recordStashing(store: Store, call: number, checkout: Checkout, files: Stashed): void {
+  const earlier = readStash(checkout.commonDir).map(({ commit }) => commit).join(" ");
+  store.run(
+    "INSERT INTO stashings VALUES (?, ?, ?, ?, ?)",
+    ...[call, checkout.commonDir, readHead(checkout).branch ?? DETACHED, earlier, JSON.stringify(files)],
+  );
+}
+
+/** Newest first. */
+export function readOwnedStash(store: Store, commonDir: string): OwnedStash[] {
+  const unmatched = store.all<Stashing>(
+    `SELECT session, agent, branch, earlier, authors, started_at AS "from", ifnull(ended_at, deadline) AS until
+     FROM stashings JOIN calls ON id = call WHERE repository = ? ORDER BY stashings.rowid DESC`,
+    commonDir,
+  );
+  return readStash(commonDir).map((entry) => {
+    const candidates = unmatched.filter((stashing) => couldHaveMade(stashing, entry));
+    // Two worktrees never have one branch, so it tells calls apart that ran at once.
+    const stashing = candidates.find(({ branch }) => branch === entry.branch) ?? candidates[0];
+    if (!stashing) return { commit: entry.commit, maker: PERSON };
+    unmatched.splice(unmatched.indexOf(stashing), 1);
+    const maker = { session: stashing.session, agent: stashing.agent ?? undefined };
+    return { commit: entry.commit, maker, files: JSON.parse(stashing.authors) };
+  });
+}
+
+function couldHaveMade({ from, until, earlier }: Stashing, { commit, at }: StashEntry): boolean {
+  return from < at + SECOND && at <= until && !earlier.includes(commit);
+}

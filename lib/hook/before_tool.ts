@@ -1,0 +1,120 @@
+/** Judges a tool call and, if it may run, records it. @module */
+
+import type { Checkout } from "../checkout/repository.ts";
+import { effectsOf, isShell, type ToolCall } from "../harness/tools.ts";
+import { beginCall, dropCall, type Scope } from "../holds/calls.ts";
+import { releaseLease } from "../holds/leases.ts";
+import { rememberRoot } from "../holds/locks.ts";
+import { writeLog } from "../holds/log.ts";
+import { readMarker } from "../holds/marker.ts";
+import { recordStashing } from "../holds/stashes.ts";
+import { messageOf } from "../errors.ts";
+import { judgeAccess } from "../policy/access.ts";
+import { decide, type Finding, type Verdict } from "../policy/verdict.ts";
+import type { Effect } from "../shell/effects.ts";
+import { addWarning } from "../warnings.ts";
+import type { Exchange } from "./exchange.ts";
+import { lease, leasePlace, visit } from "./presence.ts";
+import { rescue } from "./rescuing.ts";
+import { type Review, review } from "./review.ts";
+import type { Scene } from "./scene.ts";
+import { scopesOf } from "./scopes.ts";
+import { brief } from "./survey.ts";
+import { rootNamedBy } from "./targets.ts";
+
+export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Verdict> {
+  const { scene, adapter } = exchange;
+  const effects = await effectsOf(call, adapter, scene.settingsAt(scene.place).readOnly);
+  const reviewed = await review(scene, effects, { byFileTool: !isShell(call), canAsk: adapter.canAsk });
+  const { endangered, carried } = reviewed.forecast;
+  const scopes = [...scopesOf(scene, effects), ...carried];
+
+  const { verdict, admission } = exchange.record(() => {
+    const verdict = reviewed.verdict();
+    exchange.tell(...leasePlace(scene));
+    for (const { root, weight, summary } of verdict.objections) {
+      const action = verdict.decision === "ask" && weight === "ask" ? "ask" : "refuse";
+      writeLog(
+        scene.store,
+        action,
+        root,
+        scene.session,
+        `${call.tool} ${call.subject?.slice(0, 200) ?? ""}: ${summary}`,
+      );
+    }
+    return {
+      verdict,
+      admission: verdict.decision === "deny" ? undefined : admit(exchange, call, effects, scopes, reviewed),
+    };
+  });
+  if (!admission) return verdict;
+  const outrun = backOutIfOutrun(scene, admission, adapter.canAsk);
+  if (outrun) return outrun;
+
+  exchange.tell(...verdict.notes);
+  if (endangered.length) {
+    const occasion = { at: scene.now, cause: `${call.tool} ${call.subject ?? ""}`, session: scene.session };
+    await rescue(exchange.openRescue, endangered, occasion).then(
+      (notes) => exchange.tell(...notes),
+      (error) => addWarning(`Nothing was saved for rescue before this call: ${messageOf(error)}`),
+    );
+  }
+  for (const checkout of checkoutsIn(scene, scopes, "known")) exchange.tell(...await brief(scene, checkout, true));
+  return verdict;
+}
+
+interface Admission {
+  readonly call: number;
+  readonly leased: readonly string[];
+}
+
+function admit(exchange: Exchange, call: ToolCall, effects: Effect[], scopes: Scope[], reviewed: Review): Admission {
+  const { scene } = exchange;
+  const { store } = scene;
+  const leased = reviewed.targets.filter(({ root, need }) => {
+    const notes = need.kind === "entry" && need.known && lease(scene, root);
+    if (notes) exchange.tell(...notes);
+    return notes;
+  }).map(({ root }) => root);
+
+  const written = checkoutsIn(scene, scopes, "any");
+  for (const checkout of written) exchange.tell(...visit(scene, checkout, true));
+  if (scene.checkout && !written.some(({ root }) => root === scene.checkout!.root)) {
+    exchange.tell(...visit(scene, scene.checkout, false));
+  }
+
+  const own = effects.filter((effect) => effect.kind === "own");
+  // In a client's sandbox, `acquire` can make a marker but cannot tell the store.
+  for (const command of own) if (command.args[0] === "acquire") rememberRoot(store, rootNamedBy(scene, command));
+  const background = call.background ? call.subject : undefined;
+  const id = beginCall(
+    store,
+    scene.actor,
+    { ...call, background, own: isShell(call) ? own : undefined, scopes },
+    scene.now,
+  );
+  for (const { checkout, files } of reviewed.forecast.stashings) recordStashing(store, id, checkout, files);
+  return { call: id, leased };
+}
+
+/** An `acquire` that cannot write the store makes its marker and then looks for a lease. We do the reverse. */
+function backOutIfOutrun(scene: Scene, { call, leased }: Admission, canAsk: boolean): Verdict | undefined {
+  const need = { kind: "entry", known: true, byFileTool: false } as const;
+  const findings = leased.filter((root) => readMarker(root).kind !== "free")
+    .flatMap((root): Finding | [] =>
+      judgeAccess({ root, isCheckout: !!scene.sites.of(root)?.checkout, need }, scene) ?? []
+    );
+  const verdict = decide(findings, canAsk, (root) => scene.settingsAt(root).enforce);
+  if (verdict.decision === "pass") return undefined;
+  scene.store.transaction(() => {
+    dropCall(scene.store, call);
+    for (const root of leased) releaseLease(scene.store, root, scene.session);
+  });
+  return verdict;
+}
+
+export function checkoutsIn(scene: Scene, scopes: readonly Scope[], which: "known" | "any"): Checkout[] {
+  const found = scopes.filter(({ reach }) => which === "any" || reach !== "maybe")
+    .flatMap(({ path }) => scene.sites.of(path)?.checkout ?? []);
+  return [...new Map(found.map((checkout) => [checkout.root, checkout])).values()];
+}

@@ -1,0 +1,96 @@
+/** Plays a call's steps against the uncommitted changes, to see whose work they would touch. Changes nothing. @module */
+
+import type { Checkout } from "../checkout/repository.ts";
+import type { Scope } from "../holds/calls.ts";
+import type { SeenFile } from "../holds/edits.ts";
+import { isRival, type Owner } from "../holds/owners.ts";
+import { type Actor, runningSubagents } from "../holds/sessions.ts";
+import type { Stashed } from "../holds/stashes.ts";
+import { judgeStake, type Stake } from "../policy/guard.ts";
+import type { Finding } from "../policy/verdict.ts";
+import type { Layer } from "../shell/effects.ts";
+import type { Scene } from "./scene.ts";
+import type { FileStep, Step } from "./steps.ts";
+
+/** Content that a call would overwrite or discard. */
+export interface Endangered {
+  readonly checkout: Checkout;
+  readonly path: string;
+  /** Set for content that is a Git object and not the file itself. */
+  readonly stored?: { readonly source: "index" | "stash"; readonly oid: string; readonly mode: number };
+  readonly ignored?: boolean;
+}
+
+export class Forecast {
+  readonly findings: Finding[] = [];
+  readonly endangered: Endangered[] = [];
+  /** Where work lands that is not the caller's. */
+  readonly carried: Scope[] = [];
+  readonly stashings: { checkout: Checkout; files: Stashed }[] = [];
+  /** The steps on files that Git ignores, which nobody can claim. */
+  readonly ignored = new Set<FileStep>();
+
+  private constructor(readonly scene: Scene) {}
+
+  static async of(scene: Scene, steps: readonly Step[]): Promise<Forecast> {
+    const forecast = new Forecast(scene);
+    // Most calls touch a few files or none, and need not load the scan.
+    const wide = steps.some(({ type }) => type !== "file" && type !== "change" && type !== "shared") &&
+      new (await import("./wide_forecast.ts")).WideForecast(forecast, steps);
+    for (const step of steps) {
+      if (step.type === "file") await forecast.#playFile(step.checkout, step);
+      if (wide) await wide.play(step);
+    }
+    return forecast;
+  }
+
+  /** The rules on one stake. Within a session, only a running subagent's file is closed to the others. */
+  judge(stake: Stake): Finding[] {
+    const { scene } = this;
+    const settings = scene.settingsAt(stake.root);
+    if (settings.claim !== "files" || !scene.actor.agent || !["overwrite", "sweep"].includes(stake.action)) {
+      return judgeStake(stake, settings);
+    }
+    const running = runningSubagents(scene.store, scene.session, scene.now);
+    const counts = ({ session, agent }: Owner) => session !== scene.session || running.includes(agent!);
+    const changes = stake.changes.map((change) => ({ ...change, owners: change.owners.filter(counts) }));
+    return judgeStake({ ...stake, changes }, settings);
+  }
+
+  carry(to: string, authors: readonly Actor[]): void {
+    if (authors.length) this.carried.push({ path: to, reach: "arrival", carried: authors });
+  }
+
+  async #playFile(checkout: Checkout, step: FileStep): Promise<void> {
+    const { action, path, to } = step;
+    const ledger = this.scene.ledgerOf(checkout);
+    const file = await ledger.look(path);
+    if (action === "touch") return;
+    if (to) this.carry(to, await ledger.authorsIn(file, ["staged", "unstaged"]));
+
+    const endangers = action === "overwrite" && file.differsFromIndex && file.info;
+    const owners = await this.#rivalsIn(checkout, file);
+    const matters = endangers || owners.length || this.scene.settingsAt(checkout.root).claim === "files";
+    const rules = !file.indexed && matters ? await import("../checkout/status/ignored.ts") : undefined;
+    const ignored = rules?.isIgnored(checkout, path);
+    if (endangers && !(ignored && rules!.inIgnoredDirectory(checkout, path))) {
+      this.endangered.push({ checkout, path, ignored });
+    }
+    if (ignored) return void this.ignored.add(step);
+    const layers: Layer[] = ["unstaged"];
+    this.findings.push(
+      ...this.judge({ action: "overwrite", root: checkout.root, changes: [{ path, layers, owners }] }),
+    );
+  }
+
+  /** Asks the cheap questions first: finding what is staged means reading Git's objects. */
+  async #rivalsIn(checkout: Checkout, file: SeenFile): Promise<Owner[]> {
+    const [ledger, owners] = [this.scene.ledgerOf(checkout), this.scene.ownersAt(checkout.root)];
+    if (!owners.of(file.history.flatMap(({ authors }) => authors)).some(isRival)) return [];
+    const unstaged = owners.of(await ledger.authorsIn(file, ["unstaged"]));
+    if (unstaged.some(isRival)) return unstaged;
+    const all = owners.of(await ledger.authorsIn(file, ["staged", "unstaged"]));
+    if (!all.length) ledger.forget(file);
+    return all.some(isRival) ? all : [];
+  }
+}

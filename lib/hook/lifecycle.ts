@@ -1,0 +1,101 @@
+/** Every event other than the start of a tool call. @module */
+
+import { below } from "../checkout/paths.ts";
+import { checkoutAt } from "../checkout/repository.ts";
+import type { ToolCall } from "../harness/tools.ts";
+import { endBackgroundCalls, endCalls, finishCall } from "../holds/calls.ts";
+import { rootsLeasedBy } from "../holds/leases.ts";
+import { prune } from "../holds/pruning.ts";
+import {
+  closeSession,
+  inherit,
+  LONGEST_SILENCE,
+  markCleared,
+  markStarted,
+  markSubagent,
+  readSession,
+  runningSubagents,
+  setMidTurn,
+} from "../holds/sessions.ts";
+import { checkoutsIn } from "./before_tool.ts";
+import type { Exchange } from "./exchange.ts";
+import { greeting, leasePlace, releaseUnlessBusy, visit } from "./presence.ts";
+import { brief, survey } from "./survey.ts";
+
+export function startSession(exchange: Exchange): void {
+  const { scene, event } = exchange;
+  const { store, session, now } = scene;
+  exchange.record(() => {
+    markStarted(store, session);
+    if (event.cleared) inherit(store, session, exchange.sighting, now);
+    exchange.tell(...leasePlace(scene), ...greeting(scene));
+    if (scene.checkout) exchange.tell(...visit(scene, scene.checkout, false));
+    prune(store, now);
+  });
+}
+
+export async function startTurn(exchange: Exchange): Promise<void> {
+  const { scene } = exchange;
+  exchange.record(() => {
+    endCalls(scene.store, scene.actor, true, scene.now);
+    exchange.tell(...leasePlace(scene));
+    if (scene.checkout) exchange.tell(...visit(scene, scene.checkout, false));
+  });
+  if (scene.checkout) await survey(scene, scene.checkout);
+}
+
+/** Notes what the call has written while that is still nobody else's doing. */
+export async function afterTool(exchange: Exchange, { key }: ToolCall): Promise<void> {
+  const { scene } = exchange;
+  const scopes = exchange.record(() => finishCall(scene.store, scene.session, key, scene.now));
+  for (const checkout of checkoutsIn(scene, scopes, "known").filter((checkout) => scene.tracks(checkout))) {
+    const inside = scopes.filter(({ path }) => scene.sites.of(path)?.checkout?.root === checkout.root);
+    const ledger = scene.ledgerOf(checkout);
+    if (inside.some(({ reach }) => reach === "tree")) await survey(scene, checkout);
+    else for (const { path, reach } of inside) if (reach !== "maybe") await ledger.look(below(path, checkout.root));
+    exchange.tell(...await brief(scene, checkout, false));
+  }
+  if (scopes.length) scene.store.transaction(() => scene.saveLedgers());
+}
+
+export async function endTurn(exchange: Exchange): Promise<void> {
+  const { scene, event: { background } } = exchange;
+  const { store, session, now } = scene;
+  const worked = exchange.record(() => {
+    const roots = rootsLeasedBy(store, session);
+    setMidTurn(store, session, false);
+    endCalls(store, scene.actor, false, now);
+    if (background) {
+      for (const agent of runningSubagents(store, session, now)) {
+        if (!background.agents.includes(agent)) retire(exchange, agent);
+      }
+      for (const agent of background.agents) markSubagent(store, { session, agent }, now + LONGEST_SILENCE);
+      endBackgroundCalls(store, session, background.commands, now);
+    }
+    releaseUnlessBusy(scene);
+    if (scene.checkout) exchange.tell(...visit(scene, scene.checkout, false));
+    return roots;
+  });
+  for (const root of new Set([...worked, ...scene.checkout ? [scene.checkout.root] : []])) {
+    const checkout = checkoutAt(root);
+    if (checkout) await survey(scene, checkout);
+  }
+}
+
+export function stopSubagent(exchange: Exchange): void {
+  const { scene } = exchange;
+  exchange.record(() => {
+    retire(exchange, scene.actor.agent!);
+    if (!readSession(scene.store, scene.session, 0, scene.now)?.midTurn) releaseUnlessBusy(scene);
+  });
+}
+
+export function endSession(exchange: Exchange): void {
+  const { store, session, now } = exchange.scene;
+  exchange.record(() => (exchange.event.cleared ? markCleared : closeSession)(store, session, now));
+}
+
+function retire({ scene: { store, session, now } }: Exchange, agent: string): void {
+  markSubagent(store, { session, agent }, 0);
+  endCalls(store, { session, agent }, false, now);
+}

@@ -1,0 +1,61 @@
+/** Saves what a call is about to overwrite or discard. @module */
+
+import { childOf } from "../checkout/paths.ts";
+import { blobId, readSnapshot, type Snapshot } from "../checkout/snapshot.ts";
+import { lstat } from "../files.ts";
+import type { Database } from "../holds/database.ts";
+import { LARGEST_FILE, type Rescued, saveRescued } from "../holds/rescue.ts";
+import type { Finding } from "../policy/verdict.ts";
+import { counted, quoted } from "../text.ts";
+import type { Endangered } from "./forecast.ts";
+
+const LARGEST_IGNORED_FILE = 1 << 20;
+/** What one call can save well within the time that clients give a hook. */
+const MOST_BYTES = 256 << 20;
+const MOST_FILES = 20_000;
+
+/** Returns a note on whatever could not be saved. */
+export async function rescue(
+  open: () => Database,
+  endangered: readonly Endangered[],
+  occasion: Pick<Rescued, "at" | "cause" | "session">,
+): Promise<Finding[]> {
+  const files: Rescued[] = [];
+  const unsaved: string[] = [];
+  let room = MOST_BYTES;
+  for (const { checkout, path: name, stored, ignored } of endangered.toSorted((a, b) => +!!a.ignored - +!!b.ignored)) {
+    const path = childOf(checkout.root, name);
+    const info = stored ? undefined : lstat(path);
+    if (!stored && !info?.isFile && !info?.isSymlink) continue;
+    const limit = files.length < MOST_FILES ? Math.min(room, ignored ? LARGEST_IGNORED_FILE : LARGEST_FILE) : -1;
+    const snapshot = info ? info.size <= limit && readSnapshot(path, info) : await readStored(checkout, stored!);
+    if (snapshot && snapshot.bytes.length <= limit) {
+      room -= snapshot.bytes.length;
+      files.push({
+        ...occasion,
+        ...snapshot,
+        path,
+        source: stored?.source ?? "file",
+        content: await blobId(snapshot.bytes),
+      });
+    } else if (!ignored) unsaved.push(path);
+  }
+  if (files.length) saveRescued(open(), files);
+  if (!unsaved.length) return [];
+  return [{
+    weight: "note",
+    root: endangered[0].checkout.root,
+    key: `unsaved ${unsaved[0]} ${unsaved.length} ${endangered.length > 1 ? occasion.at : ""}`,
+    summary: `${counted(unsaved.length, "file")} could not be saved for rescue: too large, or unreadable. ` +
+      `The limits are ${LARGEST_FILE >> 20} MB a file, and ${MOST_BYTES >> 20} MB or ${MOST_FILES} files a call.`,
+    details: unsaved.slice(0, 10).map((path) => `- ${quoted(path)}`),
+  }];
+}
+
+async function readStored(
+  checkout: Endangered["checkout"],
+  { oid, mode }: NonNullable<Endangered["stored"]>,
+): Promise<Snapshot | undefined> {
+  const bytes = await (await import("../checkout/status/objects.ts")).readBlob(checkout, oid);
+  return bytes && { bytes, mode };
+}

@@ -1,0 +1,56 @@
+/** Effects to a verdict. The hook and `explain` both come through here, and nothing is recorded. @module */
+
+import { childOf } from "../checkout/paths.ts";
+import { writersOf } from "../holds/calls.ts";
+import { judgeAccess, type Target } from "../policy/access.ts";
+import { decide, type Finding, type Verdict } from "../policy/verdict.ts";
+import type { Effect } from "../shell/effects.ts";
+import { Forecast } from "./forecast.ts";
+import type { Scene } from "./scene.ts";
+import { type Step, stepsOf } from "./steps.ts";
+import { targetsOf } from "./targets.ts";
+
+export interface Review {
+  readonly targets: readonly Target[];
+  readonly forecast: Forecast;
+  /** Reads the holds again. Asked inside a transaction, the answer stands until that ends. */
+  verdict(): Verdict;
+}
+
+export interface Manner {
+  readonly byFileTool: boolean;
+  readonly canAsk: boolean;
+}
+
+export async function review(
+  scene: Scene,
+  effects: readonly Effect[],
+  { byFileTool, canAsk }: Manner,
+): Promise<Review> {
+  const targets = targetsOf(scene, effects, byFileTool);
+  const access = () => targets.flatMap((target) => judgeAccess(target, scene) ?? []);
+  const verdictOn = (findings: Finding[]) => decide(findings, canAsk, (root) => scene.settingsAt(root).enforce);
+
+  const wanted = stepsOf(scene, effects);
+  const early = wanted.length ? verdictOn(access()) : undefined;
+  if (early?.decision === "deny") return { targets, forecast: await Forecast.of(scene, []), verdict: () => early };
+
+  const forecast = await Forecast.of(scene, wanted);
+  const verdict = () => {
+    const holds = access();
+    const barred = verdictOn(holds);
+    if (barred.decision === "deny") return barred;
+    return verdictOn([...holds, ...wanted.flatMap((step) => racesAt(forecast, step)), ...forecast.findings]);
+  };
+  return { targets, forecast, verdict };
+}
+
+/** In `files` mode, a file is claimed from the moment that a write to it is let through. */
+function racesAt(forecast: Forecast, step: Step): Finding[] {
+  const { scene } = forecast;
+  const { root } = step.checkout;
+  if (step.type !== "file" || step.action === "touch" || scene.settingsAt(root).claim !== "files") return [];
+  if (forecast.ignored.has(step)) return [];
+  const owners = scene.ownersAt(root).of(writersOf(scene.store, childOf(root, step.path), scene.now));
+  return forecast.judge({ action: "overwrite", root, changes: [{ path: step.path, layers: [], owners }] });
+}

@@ -1,0 +1,27 @@
+import { KERNEL_FILES } from "../checkout/site.ts";
+import type { Scope } from "../holds/calls.ts";
+import type { Effect } from "../shell/effects.ts";
+import type { Scene } from "./scene.ts";
+
+/** Where a call may leave changes. Places outside Git count too: they may become checkouts. */
+export function scopesOf(scene: Scene, effects: readonly Effect[]): Scope[] {
+  return effects.filter(({ path }) => !KERNEL_FILES.test(path)).flatMap((effect): Scope[] => {
+    const { path } = effect;
+    switch (effect.kind) {
+      case "write":
+        return [{ path, reach: "file" }];
+      case "remove":
+        return [{ path, reach: "gone" }];
+      case "move":
+        return [{ path, reach: "gone" }, { path: effect.to, reach: "arrival" }];
+      case "sweep":
+        return [{ path, reach: "tree" }];
+      case "maybe":
+        return [{ path: scene.sites.of(path)?.checkout?.root ?? path, reach: "maybe" }];
+      case "git":
+        return ["stage", "shared"].includes(effect.operation.type) ? [] : [{ path, reach: "tree" }];
+      case "own":
+        return [];
+    }
+  });
+}

@@ -1,0 +1,78 @@
+/** Follows the stash through a call, so that `git stash; …; git stash pop` is seen to pop its own entry. @module */
+
+import { Commits } from "../checkout/commits.ts";
+import { childOf } from "../checkout/paths.ts";
+import type { Checkout } from "../checkout/repository.ts";
+import { PERSON } from "../holds/sessions.ts";
+import { type OwnedStash, readOwnedStash, type Stashed } from "../holds/stashes.ts";
+import { judgeUnstashing } from "../policy/shared_state.ts";
+import type { GitOperation } from "../shell/effects.ts";
+import type { Forecast } from "./forecast.ts";
+
+type Unstash = Extract<GitOperation, { type: "unstash" }>;
+
+export class StashForecast {
+  readonly #stacks = new Map<string, OwnedStash[]>();
+
+  constructor(readonly forecast: Forecast) {}
+
+  /** With nothing to stash, Git makes no entry, and a later `pop` takes someone else's. */
+  put(checkout: Checkout, files: Stashed, makesEntry: boolean): void {
+    this.forecast.stashings.push({ checkout, files });
+    if (makesEntry) this.#stackOf(checkout).unshift({ maker: this.forecast.scene.actor, files });
+  }
+
+  async take(checkout: Checkout, { action, entry }: Unstash): Promise<void> {
+    const stack = this.#stackOf(checkout);
+    const isNamed = ({ commit }: OwnedStash, position: number) =>
+      typeof entry === "string" ? commit?.startsWith(entry) : entry === undefined || entry === position;
+    const reached = stack.filter((stash, position) => action === "clear" || isNamed(stash, position));
+    if (action !== "apply") this.#judge(checkout, action, reached);
+    if (action === "apply" || action === "pop") await this.#unpack(checkout, reached);
+    else await this.#endanger(checkout, reached);
+    if (action === "clear") stack.length = 0;
+    else if (action !== "apply" && reached.length === 1) stack.splice(stack.indexOf(reached[0]), 1);
+  }
+
+  #judge({ root, commonDir }: Checkout, action: "pop" | "drop" | "clear", reached: OwnedStash[]): void {
+    const { scene, findings } = this.forecast;
+    const owners = scene.ownersAt(root);
+    const makerOf = ({ maker }: OwnedStash) => maker === PERSON ? undefined : owners.of([maker])[0];
+    const real = readOwnedStash(scene.store, commonDir);
+    const entries = reached.map((stash) => {
+      const others = Object.values(stash.files ?? { "": [PERSON] }).flat()
+        .filter(({ session }) => !stash.files || session !== stash.maker.session);
+      const position = Math.max(0, real.findIndex(({ commit }) => commit === stash.commit));
+      return { position, maker: makerOf(stash), owners: owners.of(others) };
+    });
+    const own = real.findIndex((stash) => makerOf(stash)?.kind === "mine");
+    findings.push(...judgeUnstashing({ root, action, entries, own: own < 0 ? undefined : own }));
+  }
+
+  async #unpack(checkout: Checkout, reached: OwnedStash[]): Promise<void> {
+    const { forecast } = this;
+    for (const { commit, maker, files } of reached) {
+      using commits = files ? undefined : await Commits.open(checkout);
+      const authored = files ?? Object.fromEntries(commits!.stashed(commit!).map(({ path }) => [path, [maker]]));
+      for (const [path, authors] of Object.entries(authored)) {
+        await forecast.scene.ledgerOf(checkout).look(path);
+        forecast.carry(childOf(checkout.root, path), authors);
+      }
+    }
+  }
+
+  async #endanger(checkout: Checkout, reached: OwnedStash[]): Promise<void> {
+    using commits = await Commits.open(checkout);
+    for (const { commit, files } of reached) {
+      const stored = commit ? commits.stashed(commit) : [];
+      this.forecast.endangered.push(
+        ...stored.map(({ path, oid, mode }) => ({ checkout, path, stored: { source: "stash", oid, mode } as const })),
+        ...Object.keys(commit ? {} : files!).map((path) => ({ checkout, path })),
+      );
+    }
+  }
+
+  #stackOf({ commonDir }: Checkout): OwnedStash[] {
+    return this.#stacks.getOrInsertComputed(commonDir, () => readOwnedStash(this.forecast.scene.store, commonDir));
+  }
+}

@@ -1,0 +1,104 @@
+/** Effects to what they do in each checkout whose changes are tracked. @module */
+
+import { below, childOf, isWithin } from "../checkout/paths.ts";
+import { type Checkout, checkoutAt, worktreesOf } from "../checkout/repository.ts";
+import { KERNEL_FILES } from "../checkout/site.ts";
+import { listDirectory, lstat } from "../files.ts";
+import { visitedRootsBelow } from "../holds/visits.ts";
+import type { Effect, FileEffect, GitOperation } from "../shell/effects.ts";
+import type { Scene } from "./scene.ts";
+import { governedPath, reachesNested } from "./targets.ts";
+
+/** Acts on one file. A `touch` keeps its content; a `move` takes it `to` an absolute path. */
+export interface FileStep {
+  readonly type: "file";
+  readonly action: "overwrite" | "touch" | "move";
+  readonly path: string;
+  readonly to?: string;
+}
+
+/** Acts on all below some paths, or moves all below one. */
+export interface TreeStep {
+  readonly type: "tree";
+  readonly action: "remove" | "sweep" | "move";
+  readonly within: string[];
+  readonly to?: string;
+}
+
+/** Paths are relative to the checkout's top level. */
+export type Step = { readonly checkout: Checkout } & (FileStep | TreeStep | GitOperation);
+
+/** How many directories are searched for checkouts that no session has been in. */
+const MOST_DIRECTORIES = 500;
+
+export function stepsOf(scene: Scene, effects: readonly Effect[]): Step[] {
+  // `rm -rf x` on one file is how agents remove any file; on many, it is the clearing of a tree.
+  const clears = effects.filter((effect) => effect.kind === "remove" && effect.bulk).length > 1;
+  const steps: Step[] = [];
+  for (const effect of effects) {
+    if (effect.kind === "own" || effect.kind === "maybe" || KERNEL_FILES.test(effect.path)) continue;
+    const checkout = effect.kind === "git" ? checkoutAt(effect.path) : undefined;
+    const found = effect.kind !== "git"
+      ? fileSteps(scene, effect, clears)
+      : checkout
+      ? [{ checkout, ...effect.operation }]
+      : [];
+    for (const step of found) if (scene.tracks(step.checkout) && !joins(step, steps.at(-1))) steps.push(step);
+  }
+  return steps;
+}
+
+/** The operands of one command make one step, so that they get one answer. */
+function joins(step: Step, last: Step | undefined): boolean {
+  const alike = step.type === "tree" && last?.type === "tree" && step.action === last.action && !step.to &&
+    step.checkout.root === last.checkout.root;
+  if (alike) last.within.push(...step.within);
+  return alike;
+}
+
+function fileSteps(scene: Scene, effect: Exclude<FileEffect, { kind: "maybe" }>, clears: boolean): Step[] {
+  if (effect.kind === "sweep" && effect.keepsContent) return [];
+  const { path } = effect;
+  const around = scene.sites.of(governedPath(effect))?.checkout;
+  const checkout = around && !isWithin(path, childOf(around.root, ".git")) ? around : undefined;
+  const to = effect.kind === "move" ? effect.to : undefined;
+  const isTree = lstat(path)?.isDirectory || (effect.kind === "remove" && effect.bulk && clears);
+
+  if (effect.kind === "write" || !isTree) {
+    const action = to ? "move" : effect.kind === "write" && effect.keepsContent ? "touch" : "overwrite";
+    return checkout && !isTree ? [{ checkout, type: "file", action, path: below(path, checkout.root), to }] : [];
+  }
+  const action = effect.kind;
+  const nested = action !== "move" && reachesNested(effect) ? checkoutsBelow(scene, path, checkout) : [];
+  return [
+    ...checkout ? [{ checkout, type: "tree", action, within: [below(path, checkout.root)], to } satisfies Step] : [],
+    ...nested.map((checkout): Step => ({ checkout, type: "tree", action, within: [""] })),
+  ];
+}
+
+/** Inside a checkout, the scan reports the nested repositories that this misses. */
+function checkoutsBelow(scene: Scene, directory: string, around: Checkout | undefined): Checkout[] {
+  const likely = around ? worktreesOf(around.commonDir).map(({ root }) => root) : search(directory);
+  return [...new Set([...visitedRootsBelow(scene.store, directory), ...likely])]
+    .filter((root) => root !== directory && isWithin(root, directory))
+    .flatMap((root) => checkoutAt(root) ?? []);
+}
+
+function search(top: string): string[] {
+  const [queue, roots] = [[top], [] as string[]];
+  for (const directory of queue.values().take(MOST_DIRECTORIES)) {
+    const entries = KERNEL_FILES.test(directory) ? [] : readable(directory);
+    if (entries.some(({ name }) => name === ".git")) roots.push(directory);
+    else for (const { name, isDirectory } of entries) if (isDirectory) queue.push(childOf(directory, name));
+  }
+  return roots;
+}
+
+function readable(directory: string): Deno.DirEntry[] {
+  try {
+    return listDirectory(directory);
+  } catch (error) {
+    if (error instanceof Deno.errors.PermissionDenied) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,43 @@
+/** Looks over a whole checkout, so that each change is known before something writes on top of it. @module */
+
+import type { Checkout } from "../checkout/repository.ts";
+import { lstat } from "../files.ts";
+import { claimBriefing, readVisit } from "../holds/visits.ts";
+import { briefing, type OwnedChange } from "../policy/guard.ts";
+import type { Finding } from "../policy/verdict.ts";
+import type { Scene } from "./scene.ts";
+
+/** An index of this size lists some 3,000 files, which a tool call can wait for. */
+const SMALL_INDEX = 256 << 10;
+/** Changes past this many are still attributed when they matter, only not ahead of time. */
+const MOST_CHANGES = 5_000;
+
+export function isSmall({ gitDir }: Checkout): boolean {
+  return (lstat(`${gitDir}/index`)?.size ?? 0) <= SMALL_INDEX;
+}
+
+export async function survey(scene: Scene, checkout: Checkout): Promise<OwnedChange[]> {
+  if (!scene.tracks(checkout)) return [];
+  const { scanChanges } = await import("../checkout/status/scan.ts");
+  const [ledger, owners] = [scene.ledgerOf(checkout), scene.ownersAt(checkout.root)];
+  const changes = await scanChanges(checkout, { quick: true });
+  const owned = [];
+  for (const change of changes.filter(({ nested }) => !nested).slice(0, MOST_CHANGES)) {
+    const { path, layers } = change;
+    owned.push({ path, layers, owners: owners.of(await ledger.authorsIn(await ledger.lookAt(change), layers)) });
+  }
+  scene.store.transaction(() => {
+    ledger.forgetAllBut(changes, scene.now);
+    ledger.save();
+  });
+  return owned;
+}
+
+/** The one note that a session gets on the person's changes in a checkout. */
+export async function brief(scene: Scene, checkout: Checkout, onlyIfQuick: boolean): Promise<Finding[]> {
+  const { store, session } = scene;
+  const { root } = checkout;
+  if (readVisit(store, root, session)?.briefed !== 0 || scene.settingsAt(root).guard === "off") return [];
+  if ((onlyIfQuick && !isSmall(checkout)) || !claimBriefing(store, root, session)) return [];
+  return briefing(root, await survey(scene, checkout));
+}

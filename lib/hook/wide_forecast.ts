@@ -1,0 +1,198 @@
+/** The part of a forecast that needs a scan. Each checkout is scanned once, and each step leaves its mark for the next. @module */
+
+import { below, childOf } from "../checkout/paths.ts";
+import { type Checkout, checkoutAt } from "../checkout/repository.ts";
+import { literalPrefixes, matcherFor, selfAndParents } from "../checkout/status/pathspec.ts";
+import { type Change, scanChanges } from "../checkout/status/scan.ts";
+import { isRival } from "../holds/owners.ts";
+import type { Actor } from "../holds/sessions.ts";
+import { othersAt, standsAside } from "../holds/visits.ts";
+import type { Stake } from "../policy/guard.ts";
+import { judgeSwitch } from "../policy/shared_state.ts";
+import type { Layer } from "../shell/effects.ts";
+import type { Forecast } from "./forecast.ts";
+import type { Scene } from "./scene.ts";
+import { StashForecast } from "./stash_forecast.ts";
+import type { Step } from "./steps.ts";
+
+/** A change, and the layers that it will be in after the steps so far. */
+interface Tracked {
+  readonly change: Change;
+  layers: readonly Layer[];
+}
+
+/** What a step reaches. */
+interface Span {
+  readonly within: readonly string[];
+  readonly layers: readonly Layer[];
+}
+
+const WORK: readonly Layer[] = ["staged", "unstaged", "untracked"];
+
+export class WideForecast {
+  readonly #scene: Scene;
+  readonly #scans = new Map<string, Promise<Tracked[]>>();
+  readonly #stash: StashForecast;
+  /** The checkouts in which an earlier step makes changes that no scan can show yet. */
+  readonly #written = new Set<string>();
+
+  constructor(readonly forecast: Forecast, readonly steps: readonly Step[]) {
+    this.#scene = forecast.scene;
+    this.#stash = new StashForecast(forecast);
+  }
+
+  async play(step: Step): Promise<void> {
+    const { checkout } = step;
+    if (step.type === "unstash") await this.#stash.take(checkout, step);
+    if (["file", "tree", "change", "unstash"].includes(step.type)) this.#written.add(checkout.root);
+    const span = this.#spanOf(step);
+    if (!span) return;
+    const reached = await this.#reachedBy(step, span);
+
+    switch (step.type) {
+      case "switch":
+        return this.#switch(checkout, reached);
+      case "stage":
+      case "commit": {
+        // To name a file is to choose it.
+        const named = new Set(step.paths.include);
+        await this.#judge(step.type, checkout, reached.filter(({ change }) => !named.has(change.path)), span);
+        for (const tracked of reached) tracked.layers = step.type === "stage" ? ["staged"] : without(tracked, span);
+        return;
+      }
+      case "shelve": {
+        const files = await this.#judge("shelve", checkout, reached, span);
+        if (step.briefly) return;
+        for (const tracked of reached) tracked.layers = without(tracked, span);
+        return this.#stash.put(checkout, files, reached.length > 0 || this.#written.has(checkout.root));
+      }
+      case "discard":
+        return this.#lose("discard", checkout, reached, span);
+      case "tree":
+        if (step.action !== "move") return this.#lose(step.action, checkout, reached, span);
+        for (const [path, authors] of Object.entries(await this.#judge("overwrite", checkout, reached, span))) {
+          this.forecast.carry(childOf(step.to!, step.within[0] ? below(path, step.within[0]) : path), authors);
+        }
+    }
+  }
+
+  /** Absent if the step needs no scan. Staging, committing and switching need none where the caller is alone. */
+  #spanOf(step: Step): Span | undefined {
+    if (step.type === "tree") {
+      return { within: step.within, layers: step.action === "remove" ? [...WORK, "ignored"] : WORK };
+    }
+    if (step.type === "switch") {
+      return this.#othersAt(step.checkout).length ? { within: [""], layers: WORK } : undefined;
+    }
+    if (!("paths" in step)) return undefined;
+    const matters = step.type === "discard" || step.type === "shelve" || this.#scene.actor.agent ||
+      this.steps.some(({ type }) => type === "discard" || type === "tree") || this.#othersAt(step.checkout).length;
+    return matters ? { within: literalPrefixes(step.paths), layers: step.layers } : undefined;
+  }
+
+  async #reachedBy(step: Step, { within, layers }: Span): Promise<Tracked[]> {
+    const prefixes = new Set(within);
+    const matches = "paths" in step
+      ? matcherFor(step.paths)
+      : (path: string) => selfAndParents(path).some((part) => prefixes.has(part));
+    const { spare, topOnly } = step.type === "discard" ? step : { spare: undefined, topOnly: false };
+    const spared = spare?.length ? (await import("../checkout/status/ignored.ts")).matchesPatterns(spare) : undefined;
+    const isGit = step.type !== "tree";
+    const scan = this.#scans.getOrInsertComputed(step.checkout.root, () => this.#scan(step.checkout, step));
+    return (await scan).filter(({ change, layers: present }) =>
+      present.some((layer) => layers.includes(layer)) && matches(change.path) && !spared?.(change.path) &&
+      !(topOnly && change.inUntrackedDirectory) && !(isGit ? change.nested : change.deleted)
+    );
+  }
+
+  async #scan(checkout: Checkout, first: Step): Promise<Tracked[]> {
+    const spans = [...new Set([first, ...this.steps])].filter((step) => step.checkout.root === checkout.root)
+      .flatMap((step) => this.#spanOf(step) ?? []);
+    const wants = (layer: Layer) => spans.some(({ layers }) => layers.includes(layer));
+    const changes = await scanChanges(checkout, {
+      within: spans.flatMap(({ within }) => within),
+      untracked: wants("untracked") || wants("ignored"),
+      ignored: wants("ignored"),
+      assumedUnchanged: true,
+      quick: !wants("staged"),
+    });
+    return changes.map((change) => ({ change, layers: change.layers }));
+  }
+
+  async #lose(action: "discard" | "remove" | "sweep", checkout: Checkout, all: Tracked[], span: Span): Promise<void> {
+    const { nested = [], files = [] } = Object.groupBy(all, ({ change }) => change.nested ? "nested" : "files");
+    await this.#judge(action, checkout, files, span);
+    for (const tracked of files) {
+      const { path, layers, deleted, staged } = tracked.change;
+      if (!deleted) this.forecast.endangered.push({ checkout, path, ignored: layers.includes("ignored") });
+      if (staged && layers.length > 1 && action !== "sweep" && span.layers.includes("staged")) {
+        this.forecast.endangered.push({ checkout, path, stored: { source: "index", ...staged } });
+      }
+      if (action !== "sweep") tracked.layers = without(tracked, span);
+    }
+    for (const { change } of action === "remove" ? nested : []) {
+      const inner = checkoutAt(childOf(checkout.root, change.path));
+      if (inner) await this.play({ checkout: inner, type: "tree", action: "remove", within: [""] });
+    }
+  }
+
+  /** Returns the authors of each path. Ignored files are nobody's work. */
+  async #judge(
+    action: Stake["action"],
+    checkout: Checkout,
+    reached: Tracked[],
+    span: Span,
+  ): Promise<Record<string, Actor[]>> {
+    const authored = await this.#authorsOf(checkout, reached, span);
+    const owners = this.#scene.ownersAt(checkout.root);
+    const changes = authored.map(({ path, layers, authors }) => ({ path, layers, owners: owners.of(authors) }));
+    this.forecast.findings.push(...this.forecast.judge({ action, root: checkout.root, changes }));
+    return Object.fromEntries(authored.map(({ path, authors }) => [path, authors]));
+  }
+
+  async #authorsOf(
+    checkout: Checkout,
+    reached: Tracked[],
+    span: Span,
+  ): Promise<{ path: string; layers: Layer[]; authors: Actor[] }[]> {
+    const ledger = this.#scene.ledgerOf(checkout);
+    const authored = [];
+    for (const { change, layers: present } of reached) {
+      const wasStaged = present !== change.layers && present.includes("staged");
+      const layers = change.layers.filter((layer) => layer !== "ignored" && (wasStaged || span.layers.includes(layer)));
+      if (!layers.length || change.nested) continue;
+      authored.push({
+        path: change.path,
+        layers,
+        authors: await ledger.authorsIn(await ledger.lookAt(change), layers),
+      });
+    }
+    return authored;
+  }
+
+  async #switch(checkout: Checkout, reached: Tracked[]): Promise<void> {
+    const { root } = checkout;
+    const scene = this.#scene;
+    const authors = (await this.#authorsOf(checkout, reached, { within: [""], layers: WORK })).flatMap(({ authors }) =>
+      authors
+    );
+    const editors = new Set(scene.ownersAt(root).of(authors).filter(isRival).map(({ session }) => session));
+    // Under the caller's own lock, others can only be reading.
+    const { exclusive } = scene.holdsAt(root);
+    const bystanders = this.#othersAt(checkout)
+      .filter(({ id, midTurn, place }) =>
+        editors.has(id) || (midTurn && place === root && !exclusive && !standsAside(scene.store, root, id))
+      )
+      .map(({ id }) => ({ owner: scene.ownersAt(root).of([{ session: id }])[0], hasEdits: editors.has(id) }));
+    this.forecast.findings.push(...judgeSwitch(root, bystanders));
+  }
+
+  #othersAt({ root }: Checkout): ReturnType<typeof othersAt> {
+    const scene = this.#scene;
+    return othersAt(scene.store, root, scene.session, scene.settingsAt(root).leaseTtl, Date.now());
+  }
+}
+
+function without({ layers }: Tracked, span: Span): Layer[] {
+  return layers.filter((layer) => !span.layers.includes(layer));
+}

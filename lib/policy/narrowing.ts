@@ -1,0 +1,32 @@
+/** The form of a refused command that reaches only the caller's own changes. @module */
+
+import { MOST_PATHS, type OwnedChange, type Stake } from "./guard.ts";
+import type { Remedy } from "./verdict.ts";
+
+export function narrowed({ action, root, changes }: Stake): Remedy[] {
+  const all = changes.filter(({ owners }) => owners.length && owners.every(({ kind }) => kind === "mine"));
+  const mine = all.slice(0, MOST_PATHS);
+  const git = (words: string[], files: readonly OwnedChange[]) =>
+    files.length ? [["git", "-C", root, ...words, "--", ...files.map(literal)]] : [];
+  const { untracked = [], staged = [], unstaged = [] } = Object.groupBy(mine, ({ layers }) => layers[0]);
+
+  const commands = {
+    discard: () => [
+      ...git(["checkout"], unstaged),
+      ...git(["restore", "--staged", "--worktree"], staged),
+      ...git(["clean", "-f"], untracked),
+    ],
+    remove: () => mine.length ? [["rm", "--", ...mine.map(({ path }) => `${root}/${path}`)]] : [],
+    shelve: () => git(["stash", "push", ...untracked.length ? ["-u"] : []], mine),
+    stage: () => git(["add"], mine),
+    commit: () => [...git(["add"], untracked), ...git(["commit", "-m", "Your message"], mine)],
+    sweep: () => [],
+    overwrite: () => [],
+  }[action]();
+  const which = all.length > mine.length ? `the first ${mine.length} of your own ${all.length}` : "your own";
+  return commands.length ? [{ purpose: `To do it to ${which} files only`, commands }] : [];
+}
+
+function literal({ path }: OwnedChange): string {
+  return /^:|[*?[\\]/.test(path) ? `:(literal)${path}` : path;
+}

@@ -26,7 +26,14 @@ export function isAmiss(store: Store, root: string, registered = false): boolean
   const row = store.get<{ id: string | null }>("SELECT lock_id AS id FROM locks WHERE root = ?", root);
   const marker = readMarker(root);
   if (marker.kind === "held") return row?.id !== marker.record.lock_id;
-  return marker.kind === "free" ? registered || row !== undefined : readLock(store, root).kind === "held";
+  if (marker.kind === "damaged") return readLock(store, root).kind === "held";
+  return row ? row.id !== null || !isAcquireUnderway(store) : registered;
+}
+
+/** The hook notes a root before a sandboxed `acquire` runs, and the note must outlast a `watch` in between. */
+function isAcquireUnderway(store: Store): boolean {
+  const underway = `SELECT 1 FROM calls WHERE ended_at IS NULL AND deadline > ? AND own LIKE '%"acquire"%'`;
+  return store.get(underway, Date.now()) !== undefined;
 }
 
 export async function mend(root: string): Promise<void> {

@@ -1,7 +1,6 @@
 /** Finds and runs other programs. @module */
 
-import { delimiter, join } from "node:path";
-import { processEnvironment } from "../checkout/paths.ts";
+import { childOf, processEnvironment } from "../checkout/paths.ts";
 
 export const WINDOWS: boolean = Deno.build.os === "windows";
 
@@ -28,11 +27,11 @@ export async function runProgram(
 
 /** Whether a later shell will find `name`. What npx and npm scripts add to PATH is gone by then. */
 export function isOnPath(name: string): boolean {
-  const directories = processEnvironment("PATH")?.split(delimiter) ?? [];
+  const directories = processEnvironment("PATH")?.split(WINDOWS ? ";" : ":") ?? [];
   const names = WINDOWS ? [`${name}.exe`, `${name}.cmd`] : [name];
   return directories
     .filter((directory) => directory && !/node_modules[\\/]\.bin[\\/]?$/.test(directory))
-    .some((directory) => names.some((file) => isFile(join(directory, file))));
+    .some((directory) => names.some((file) => isFile(childOf(directory, file))));
 }
 
 function isFile(path: string): boolean {

@@ -7,7 +7,6 @@
  * @module
  */
 
-import { isAbsolute } from "node:path";
 import { absolute, canonical, childOf, homeDirectory, isWithin, processEnvironment } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
@@ -24,7 +23,7 @@ export const DENO_RUN: readonly string[] = ["run", "--no-lock", "--no-remote", "
 /** The directory that `variable` names, or else `fallback` in the home directory. */
 export function userDirectory(variable: string, fallback = ""): string {
   const named = processEnvironment(variable);
-  if (named && isAbsolute(named)) return absolute(named, "/");
+  if (named && /^(?:[a-z]:)?[\\/]/i.test(named)) return absolute(named, "/");
   const home = homeDirectory();
   if (!home) throw new ProjectLockError("failed", "HOME is not set, so there is nowhere to install");
   return absolute(fallback, home);

@@ -5,8 +5,8 @@
  * @module
  */
 
-import { fileURLToPath } from "node:url";
 import { ProjectLockError } from "../errors.ts";
+import { canonicalJson } from "../json.ts";
 import { runProgram } from "./programs.ts";
 
 /** Files that are installed as they are, by their path in the source tree. */
@@ -34,11 +34,13 @@ export async function scripts(): Promise<Scripts> {
   if (embedded) return { cli: await readUrl(new URL(import.meta.url)), hook: embedded.hook };
   const [cli, hook] = await Promise.all([bundle("cli.ts", "--minify"), bundle("hook.ts", "--minify")]);
   const assets = await Promise.all(ASSETS.map(async (path) => [path, await readAsset(path)]));
-  return { cli: `const EMBEDDED=${JSON.stringify({ ...Object.fromEntries(assets), hook })};\n${cli}`, hook };
+  return { cli: `const EMBEDDED=${canonicalJson({ ...Object.fromEntries(assets), hook })};\n${cli}`, hook };
 }
 
 /** Runs `deno bundle` on an entry point and returns what it prints. */
 export async function bundle(entry: string, ...flags: string[]): Promise<string> {
+  // A static import would be hoisted in the bundle, and slow every command down.
+  const { fileURLToPath } = await import("node:url");
   const url = inSource(entry);
   const source = url.protocol === "file:"
     ? ["--config", fileURLToPath(inSource("deno.json")), fileURLToPath(url)]

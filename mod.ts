@@ -15,8 +15,13 @@
  * @module
  */
 
+export { adopt, type AdoptOptions, changes, type OwnedChange } from "./lib/api/changes.ts";
 export * from "./lib/api/locks.ts";
+export { readRescued, rescued, restore, type RestoreOptions } from "./lib/api/rescue.ts";
 export type { Duration } from "./lib/duration.ts";
 export { type ErrorCode, ProjectLockError } from "./lib/errors.ts";
+export type { Owner } from "./lib/holds/owners.ts";
+export type { RescueEntry } from "./lib/holds/rescue.ts";
+export type { Layer } from "./lib/shell/effects.ts";
 export * from "./lib/tasks/api.ts";
 export { takeWarnings } from "./lib/warnings.ts";

@@ -1,6 +1,6 @@
 /** Finds checkouts, their Git directories and their refs by reading Git's files. @module */
 
-import { ifPresent, listDirectory, readText } from "../files.ts";
+import { ifPresent, listDirectory, lstat, readText } from "../files.ts";
 import { canonical, childOf, nameOf, parentOf, upFrom } from "./paths.ts";
 
 /** A Git working tree. All paths are canonical. */
@@ -37,6 +37,11 @@ export function findCheckout(path: string): Checkout | undefined {
     const checkout = checkoutAt(directory);
     if (checkout) return checkout;
   }
+}
+
+/** Whether it can be scanned without a delay that anyone would notice: up to some 3,000 files. */
+export function isSmall({ gitDir }: Checkout): boolean {
+  return (lstat(`${gitDir}/index`)?.size ?? 0) <= 256 << 10;
 }
 
 export function commonDirOf(gitDir: string): string {

@@ -1,8 +1,10 @@
+import { changesAtHand } from "../api/changes.ts";
 import { check } from "../api/inspect.ts";
 import { catchUp } from "../api/mend.ts";
 import { type HeldStatus, projectRoot, type Status } from "../api/status.ts";
 import { isHeldByRun } from "../holds/marker.ts";
-import { shellCommand } from "../text.ts";
+import { counted, shellCommand } from "../text.ts";
+import { byOwner } from "./changes.ts";
 import { checkCommit } from "./check_commit.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { SESSION_OPTION, THRESHOLD_OPTION } from "./lock_options.ts";
@@ -23,9 +25,12 @@ export const command: Command = {
     const root = projectRoot(path);
     await catchUp(root);
     const status = check(root, { session: value("session"), waitThreshold: value("wait-threshold") });
-    if (json) printJson(status);
+    const changed = has("commit") ? [] : await changesAtHand(root, { session: value("session") });
+    const changes = Array.from(byOwner(changed), ([owner, { length: files }]) => ({ owner, files }));
+    if (json) printJson({ ...status, ...changes.length && { changes } });
     if (has("commit")) return checkCommit(root, status);
-    if (!json) print(...statusLines(status, abandonment(status)));
+    const mentions = changes.map(({ owner, files }) => field("changes", `${counted(files, "file")} of ${owner}`));
+    if (!json) print(...statusLines(status, [...abandonment(status), ...mentions]));
     return status.locked ? HELD : 0;
   },
 };

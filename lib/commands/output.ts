@@ -8,8 +8,8 @@ export function isReaderGone(): boolean {
   return readerGone;
 }
 
-function write(stream: typeof Deno.stdout, text: string): void {
-  const bytes = new TextEncoder().encode(text);
+function write(stream: typeof Deno.stdout, text: string | Uint8Array): void {
+  const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
   try {
     for (let written = 0; written < bytes.length;) written += stream.writeSync(bytes.subarray(written));
   } catch (error) {
@@ -33,6 +33,6 @@ export function printJson(value: unknown): void {
 }
 
 /** Prints text that is ours alone, or was made safe before its escapes were added. */
-export function printRaw(text: string, stream: typeof Deno.stdout = Deno.stdout): void {
+export function printRaw(text: string | Uint8Array, stream: typeof Deno.stdout = Deno.stdout): void {
   write(stream, text);
 }

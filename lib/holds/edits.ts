@@ -81,6 +81,11 @@ export class Ledger implements Disposable {
     ]);
   }
 
+  knownPaths(): string[] {
+    return this.store.all<{ path: string }>("SELECT DISTINCT path FROM edits WHERE root = ?", this.checkout.root)
+      .map(({ path }) => path);
+  }
+
   /** Makes all of a change one actor's. */
   assign({ path, indexed, history }: SeenFile, actor: Actor): void {
     const present = { ...history.at(-1)!, authors: [actor], head: this.#commit };

@@ -1,20 +1,13 @@
 /** Looks over a whole checkout, so that each change is known before something writes on top of it. @module */
 
-import type { Checkout } from "../checkout/repository.ts";
-import { lstat } from "../files.ts";
+import { type Checkout, isSmall } from "../checkout/repository.ts";
 import { claimBriefing, readVisit } from "../holds/visits.ts";
 import { briefing, type OwnedChange } from "../policy/guard.ts";
 import type { Finding } from "../policy/verdict.ts";
 import type { Scene } from "./scene.ts";
 
-/** An index of this size lists some 3,000 files, which a tool call can wait for. */
-const SMALL_INDEX = 256 << 10;
 /** Changes past this many are still attributed when they matter, only not ahead of time. */
 const MOST_CHANGES = 5_000;
-
-export function isSmall({ gitDir }: Checkout): boolean {
-  return (lstat(`${gitDir}/index`)?.size ?? 0) <= SMALL_INDEX;
-}
 
 export async function survey(scene: Scene, checkout: Checkout): Promise<OwnedChange[]> {
   if (!scene.tracks(checkout)) return [];

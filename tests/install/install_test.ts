@@ -1,0 +1,170 @@
+import assert from "node:assert/strict";
+import manifest from "../../deno.json" with { type: "json" };
+import npmManifest from "../../package.json" with { type: "json" };
+import { assertRefused, BUNDLE, Home, LOCK } from "./support.ts";
+
+const CLIENTS = ["claude", "codex", "gemini", "copilot", "opencode"];
+const SETTINGS = ".claude/settings.json";
+const SKILL = ".claude/skills/project-lock/SKILL.md";
+const changesOf = ({ json }) => json.targets.flatMap(({ changes }) => changes);
+
+Deno.test("The two manifests name one version", () => assert.equal(npmManifest.version, manifest.version));
+
+for (const name of ["", "my home", `it's, "odd" $HOME`]) {
+  Deno.test(`The installed hook refuses a foreign edit with no PATH, in the home <${name}>`, async () => {
+    using home = new Home(name);
+    delete home.env.PROJECT_LOCK_STATE_DIR;
+    const root = home.repository();
+    await home.ok(["install", "claude"]);
+    assert.equal(Deno.statSync(`${home.env.HOME}/.local/state/project-lock`).mode & 0o777, 0o700);
+    assert.equal((await home.run([home.launcher, ...LOCK], { cwd: root })).code, 0);
+    assertRefused(await home.claudeWrites(root, { env: { PATH: "" } }));
+  });
+}
+
+Deno.test("The hook outlives the copy it was installed from, and its state directory", async () => {
+  using home = new Home();
+  const root = home.repository();
+  const script = home.write("npx/project-lock.js", Deno.readFileSync(BUNDLE.cli));
+  Deno.copyFileSync(Deno.execPath(), home.path("npx/deno"));
+  assert.equal((await home.run([home.path("npx/deno"), "run", "-A", script, "install", "claude"])).code, 0);
+  await home.ok(LOCK, { cwd: root });
+  for (const directory of ["npx", "state"]) Deno.removeSync(home.path(directory), { recursive: true });
+  assertRefused(await home.claudeWrites(root));
+});
+
+for (const file of ["deno", "hook.mjs"]) {
+  Deno.test(`Without ${file} the command exits 0 and tells the person`, async () => {
+    using home = new Home();
+    await home.ok(["install", "claude"]);
+    Deno.removeSync(home.path(".local/share/project-lock", file));
+    const { code, json } = await home.claudeWrites(home.repository());
+    assert.equal(code, 0);
+    assert.match(json.systemMessage, /project-lock is missing/);
+  });
+}
+
+Deno.test("A dry run names the changes of the real run, a second run has none, and uninstall undoes them", async () => {
+  using home = new Home();
+  const planned = changesOf(await home.ok(["install", ...CLIENTS, "--dry-run", "--json"]));
+  assert.deepEqual([...Deno.readDirSync(home.home)].map(({ name }) => name), [".gitconfig"]);
+  assert.deepEqual(changesOf(await home.ok(["install", ...CLIENTS, "--json"])), planned);
+  assert.ok(planned.length > 10 && planned.every(({ path }) => home.has(path)));
+  assert.deepEqual(changesOf(await home.ok(["install", ...CLIENTS, "--json"])), []);
+  await home.ok(["uninstall"]);
+  assert.deepEqual(planned.map(({ path }) => path).filter((path) => home.has(path)), [home.state]);
+});
+
+Deno.test("An upgrade replaces the code and leaves the settings as they were", async () => {
+  using home = new Home();
+  await home.ok(["install", "codex"]);
+  const hook = home.write(".local/share/project-lock/hook.mjs", "// an older version");
+  assert.deepEqual(changesOf(await home.ok(["install", "codex", "--json"])), [{ action: "update", path: hook }]);
+});
+
+Deno.test("Bare install finds clients by directory and on PATH, and says what is left", async () => {
+  using home = new Home();
+  home.limitPath();
+  assert.match((await home.cli(["install"])).stderr, /No agent client was found/);
+  home.write("elsewhere/config.toml", "");
+  home.write("bin/gemini", "");
+  const { json } = await home.ok(["install", "--json"], { env: { CODEX_HOME: home.path("elsewhere") } });
+  assert.deepEqual(json.targets.map(({ name }) => name), ["program", "codex", "gemini"]);
+  assert.ok(home.has("elsewhere/hooks.json"));
+  assert.match(json.steps.join("\n"), /Codex skips hooks until you trust them/);
+});
+
+for (
+  const [content, cause] of [['{"model": }', /line 1: value expected/], [Uint8Array.of(255, 254, 123, 0), /UTF-8/]]
+) {
+  Deno.test(`Invalid settings (${cause}) are left untouched while other clients are served`, async () => {
+    using home = new Home();
+    const before = Deno.readFileSync(home.write(SETTINGS, content));
+    const { code, stderr } = await home.cli(["install", "claude", "gemini"]);
+    assert.equal(code, 1);
+    assert.match(stderr, /settings.json was left untouched/);
+    assert.match(stderr, cause);
+    assert.deepEqual(Deno.readFileSync(home.path(SETTINGS)), before);
+    assert.ok(home.has(".gemini/settings.json") && !home.has(SKILL));
+  });
+}
+
+Deno.test("A linked settings file keeps its link, mode, byte order mark, comments and CRLF", async () => {
+  using home = new Home();
+  const original = '\ufeff{\r\n  // mine\r\n  "model": "opus"\r\n}\r\n';
+  const target = home.write("dotfiles/claude.json", original);
+  Deno.chmodSync(target, 0o600);
+  Deno.mkdirSync(home.path(".claude"));
+  Deno.symlinkSync(target, home.path(SETTINGS));
+  assert.match((await home.ok(["install", "claude"])).stdout, /cannot read it. Save it without comments/);
+  assert.match(home.read(target), /PreToolUse/);
+  await home.ok(["uninstall", "claude"]);
+  assert.deepEqual(Deno.readFileSync(target), new TextEncoder().encode(original));
+  assert.ok(Deno.lstatSync(home.path(SETTINGS)).isSymlink);
+  assert.equal(Deno.statSync(target).mode & 0o777, 0o600);
+});
+
+Deno.test("Project settings name no home, so they work for a teammate, and uninstall leaves no trace", async () => {
+  using home = new Home();
+  delete home.env.PROJECT_LOCK_STATE_DIR;
+  const root = home.repository();
+  await home.ok(["install", ...CLIENTS, "--project"], { cwd: `${root}/src` });
+  assert.equal((await home.run(["git", "grep", "--untracked", "-F", home.home], { cwd: root })).code, 1);
+  assert.ok(!home.has(SETTINGS));
+
+  const teammate = { settings: `${root}/${SETTINGS}`, env: { HOME: home.path("team mate") } };
+  assert.match((await home.claudeWrites(root, teammate)).json.systemMessage, /missing/);
+  await home.ok(["install", "gemini"], teammate);
+  await home.ok(LOCK, { ...teammate, cwd: root });
+  assertRefused(await home.claudeWrites(root, teammate));
+
+  await home.ok(["uninstall", "--project"], { cwd: root });
+  assert.equal(home.git(root, "clean", "-nd"), "");
+});
+
+Deno.test("Another skill of the same name is kept", async () => {
+  using home = new Home();
+  home.write(SKILL, "mine");
+  assert.match((await home.ok(["install", "claude"])).stdout, /is not ours and was kept/);
+  await home.ok(["uninstall"]);
+  assert.equal(home.read(SKILL), "mine");
+});
+
+Deno.test("The hook and the skill spell out the launcher only when npx is all there is on PATH", async () => {
+  using home = new Home();
+  for (const [directory, spelledOut] of [["_npx/node_modules/.bin", true], ["bin", false]]) {
+    home.write(`${directory}/project-lock`, "");
+    await home.ok(["install", "claude"], { env: { PATH: home.path(directory) } });
+    for (const file of [SETTINGS, SKILL]) assert.equal(home.read(file).includes(home.launcher), spelledOut);
+  }
+});
+
+Deno.test("The offer is made until it is answered, and again a week after later", async () => {
+  using home = new Home();
+  const offer = async () => (await home.ok(["install", "--offer"])).stdout.trim();
+  assert.equal(await offer(), "ask");
+  await home.ok(["install", "--answer", "later"]);
+  assert.equal(await offer(), "later");
+  Deno.utimeSync(home.path(".config/project-lock/install-answer"), 0, Date.now() / 1000 - 8 * 86400);
+  assert.equal(await offer(), "ask");
+  await home.ok(["install", "--answer", "no"]);
+  assert.equal(await offer(), "no");
+  await home.ok(["install", "claude", "--answer", "yes"]);
+  assert.equal(await offer(), "installed");
+});
+
+const misuses = [
+  [["install", "cluade"], {}, /Did you mean claude/],
+  [["install", "git"], {}, /needs a Git repository/],
+  [["install", "claude", "--project"], {}, /needs a Git repository/],
+  [["install", "claude"], { PROJECT_LOCK_STATE_DIR: "~" }, /choose one of its own/],
+];
+
+for (const [args, env, message] of misuses) {
+  Deno.test(`${args.join(" ")} fails with ${message}`, async () => {
+    using home = new Home();
+    const { code, stderr } = await home.cli(args, { env });
+    assert.equal(code, 2);
+    assert.match(stderr, message);
+  });
+}

@@ -1,10 +1,9 @@
-import { changesAtHand } from "../api/changes.ts";
 import { check } from "../api/inspect.ts";
 import { catchUp } from "../api/mend.ts";
 import { type HeldStatus, projectRoot, type Status } from "../api/status.ts";
 import { isHeldByRun } from "../holds/marker.ts";
+import { withStore } from "../holds/store.ts";
 import { counted, shellCommand } from "../text.ts";
-import { byOwner } from "./changes.ts";
 import { checkCommit } from "./check_commit.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { SESSION_OPTION, THRESHOLD_OPTION } from "./lock_options.ts";

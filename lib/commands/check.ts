@@ -1,9 +1,11 @@
 import { check } from "../api/inspect.ts";
 import { catchUp } from "../api/mend.ts";
 import { type HeldStatus, projectRoot, type Status } from "../api/status.ts";
+import { messageOf } from "../errors.ts";
 import { isHeldByRun } from "../holds/marker.ts";
 import { withStore } from "../holds/store.ts";
 import { counted, shellCommand } from "../text.ts";
+import { addWarning } from "../warnings.ts";
 import { checkCommit } from "./check_commit.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { SESSION_OPTION, THRESHOLD_OPTION } from "./lock_options.ts";
@@ -24,8 +26,7 @@ export const command: Command = {
     const root = projectRoot(path);
     await catchUp(root);
     const status = check(root, { session: value("session"), waitThreshold: value("wait-threshold") });
-    const changed = has("commit") ? [] : await changesAtHand(root, { session: value("session") });
-    const changes = Array.from(byOwner(changed), ([owner, { length: files }]) => ({ owner, files }));
+    const changes = has("commit") ? [] : await countChanges(root, value("session"));
     if (json) printJson({ ...status, ...changes.length && { changes } });
     if (has("commit")) return checkCommit(root, status);
     const mentions = changes.map(({ owner, files }) => field("changes", `${counted(files, "file")} of ${owner}`));
@@ -33,6 +34,22 @@ export const command: Command = {
     return status.locked ? HELD : 0;
   },
 };
+
+/** A scan nearly doubles the time of a check, so a script pays for it only where agents have been editing. */
+async function countChanges(root: string, session?: string): Promise<{ owner: string; files: number }[]> {
+  const wasEdited = withStore((store) => store.get("SELECT 1 FROM edits WHERE root = ?", root));
+  if (!wasEdited && !Deno.stdout.isTerminal()) return [];
+  const [{ changesAtHand }, { byOwner }] = await Promise.all([import("../api/changes.ts"), import("./changes.ts")]);
+  try {
+    return Array.from(
+      byOwner(await changesAtHand(root, { session })),
+      ([owner, { length }]) => ({ owner, files: length }),
+    );
+  } catch (error) {
+    addWarning(`Could not look at uncommitted changes: ${messageOf(error)}`); // The answer about the lock stands.
+    return [];
+  }
+}
 
 /** The evidence that a lock was left behind, and the command that clears exactly that lock. */
 function abandonment(status: Status): string[] {

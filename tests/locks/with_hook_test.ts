@@ -57,3 +57,12 @@ Deno.test("the hook honours a lock whose marker is gone, and lets in whoever inh
   assert.equal(await world.allowsWrite("ada", { PROJECT_LOCK_ID: lock_id }), true);
   assert.equal(await world.allowsWrite("bo", { PROJECT_LOCK_ID: lock_id }), false);
 });
+
+Deno.test("check counts uncommitted changes by owner where agents have edited", async () => {
+  using world = new Hooked();
+  world.write("app/b.txt", "by hand\n");
+  assert.ok(await world.allows("ada", "PreToolUse", "Write", { file_path: `${world.root}/a.txt`, content: "new\n" }));
+  world.write("app/a.txt", "new\n");
+  const { stdout } = expectCode(await world.pl(["check"]), 3);
+  assert.match(stdout, /changes: {2}1 file of .*ada.*\n {2}changes: {2}1 file of the person\n/);
+});

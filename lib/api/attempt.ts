@@ -16,6 +16,7 @@ import {
   createMarker,
   excludeFromGit,
   exclusively,
+  hideMarker,
   type LockSite,
   protocolRoot,
   removeBacking,
@@ -91,6 +92,7 @@ function takeMarker(store: Store, { site, caller, options, ttl }: Request, recor
     removeMarker(root);
     return { obstacle: lease };
   }
+  if (!store.writable) hideMarker(root);
   store.transaction(() => {
     if (caller.session && !options.borrow) releaseLease(store, root, caller.session);
     writeLog(store, "acquire", root, caller.session ?? null, `${record.owner}: ${record.reason}`);

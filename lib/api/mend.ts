@@ -1,14 +1,7 @@
 /** Mends what a sandbox, a crash or `git clean` left undone: the registry, the exclude entry and the marker. @module */
 
 import { messageOf } from "../errors.ts";
-import {
-  excludeFromGit,
-  exclusively,
-  lockSite,
-  removeBacking,
-  rewriteMarker,
-  writeBacking,
-} from "../holds/lock_files.ts";
+import { exclusively, hideMarker, lockSite, removeBacking, rewriteMarker, writeBacking } from "../holds/lock_files.ts";
 import { readLock } from "../holds/locks.ts";
 import { readMarker } from "../holds/marker.ts";
 import { type Store, withStore } from "../holds/store.ts";
@@ -44,7 +37,7 @@ export async function mend(root: string): Promise<void> {
         const lock = readLock(store, root);
         if (lock.kind === "free") removeBacking(store, site);
         if (lock.kind !== "held") return;
-        excludeFromGit(root);
+        hideMarker(root);
         if (readMarker(root).kind === "held") writeBacking(store, site, lock.record);
         else rewriteMarker(store, root, lock.record);
       })

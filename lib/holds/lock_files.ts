@@ -93,6 +93,13 @@ export function removeMarker(root: string): void {
   removeTree(markerOf(root));
 }
 
+/** Where `.git` is read-only, a marker hides itself. The Python tool cannot release it until that file is gone. */
+export function hideMarker(root: string): void {
+  const rule = `${markerOf(root)}/.gitignore`;
+  if (excludeFromGit(root)) removeTree(rule);
+  else ifPresent(() => Deno.writeTextFileSync(rule, "*\n"));
+}
+
 /** Hides a path at the top of every worktree from `git status`. False where `.git` is read-only. */
 export function excludeFromGit(root: string, name: string = MARKER): boolean {
   const commonDir = checkoutAt(root)?.commonDir;

@@ -21,12 +21,14 @@ Deno.test("a lock taken in a sandbox holds everywhere, and the registry catches 
   using world = new Sandbox();
   expectCode(await world.inside("ada", ["acquire", ...TERMS]), 0);
   assert.equal(existsSync(world.state), false);
+  assert.equal(world.git(world.root, "status", "--porcelain"), "");
   const seen = expectCode(await world.inside("bo", ["check", "--json"]), 3).json;
   assert.equal(seen.owner_process, "unknown");
   expectCode(await world.inside("bo", ["wait", "--timeout", "0.1s"]), 3);
 
   assert.equal((await world.status()).owner_process, "running-unverified");
   assert.equal((await world.pl(["list", "--json"])).json.length, 1);
+  assert.deepEqual([...Deno.readDirSync(`${world.root}/.agent-lock`)].map(({ name }) => name), ["owner.json"]);
   assert.equal(world.git(world.root, "status", "--porcelain"), "");
 
   const force = ["release", "--force", "--reason", "gone", "--expect-lock-id", seen.lock.lock_id];

@@ -1,11 +1,12 @@
 /** A command line to the effects it would have. Reads the disk, changes nothing, and never throws or hangs. @module */
 
+import { parse } from "unbash";
 import type { Environment } from "../checkout/paths.ts";
-import { Budget, MOST_CHARACTERS } from "./budget.ts";
+import { Budget, MOST_CHARACTERS, PastLimit, Unparsable } from "./budget.ts";
 import { assumeTheWorst } from "./cautious.ts";
 import { Disk } from "./disk.ts";
 import type { Effect } from "./effects.ts";
-import { parseScript, runSubshell } from "./interpret.ts";
+import { runSubshell } from "./interpret.ts";
 import { followPowerShell } from "./powershell.ts";
 import { Input, Shell } from "./state.ts";
 
@@ -19,21 +20,31 @@ export interface ShellContext {
   readonly dialect?: "bash" | "powershell";
   /** Commands that the user declares to write nothing, by their first words: "mytool", "just status". */
   readonly readOnly?: readonly string[];
+  /** Told of a fault of ours. The answer is then the cautious one, as for a command past a limit. */
+  readonly onFault?: (error: unknown) => void;
 }
 
-export function analyse(command: string, { cwd, env, dialect, readOnly = [] }: ShellContext): Effect[] {
+export function analyse(command: string, { cwd, env, dialect, readOnly = [], onFault }: ShellContext): Effect[] {
   const start = () => Shell.start({ disk: new Disk(new Budget()), env, readOnly }, cwd);
   const shell = start();
   try {
-    if (command.length > MOST_CHARACTERS) throw new RangeError("The command is too long to follow");
+    if (command.length > MOST_CHARACTERS) throw new PastLimit("The command is too long to follow");
     const source = command.replaceAll("\r\n", "\n").replace(/^\ufeff/, "");
     if (dialect === "powershell") followPowerShell(source, shell);
-    else runSubshell(parseScript(source, shell), shell, { input: new Input() });
+    else followBash(source, shell);
     return shell.disk.effects;
-  } catch {
-    // Bad syntax, a limit, or a fault of ours: keep what was found, and be cautious about the rest.
+  } catch (error) {
+    if (!(error instanceof PastLimit || error instanceof Unparsable)) onFault?.(error);
     const cautious = start();
     assumeTheWorst(command, cautious);
     return [...shell.disk.effects, ...cautious.disk.effects];
   }
+}
+
+/** The lines before a syntax error still run, and what Bash rejects may be good zsh: so follow all that was parsed. */
+function followBash(source: string, shell: Shell): void {
+  const script = parse(source);
+  if (shell.get("SHELL")?.endsWith("zsh")) shell.remember({ options: ["globstar"] });
+  runSubshell(script.commands, shell, { input: new Input() });
+  if (script.errors?.length) throw new Unparsable(script.errors[0].message);
 }

@@ -9,13 +9,16 @@ const MOST_ENTRIES = 10_000;
 /** A step is about the work of matching one character against a pattern. */
 const STEPS_PER_COMMAND = 300;
 
+export class PastLimit extends Error {}
+export class Unparsable extends Error {}
+
 export class Budget {
   #steps = MOST_COMMANDS * STEPS_PER_COMMAND;
   #entries = MOST_ENTRIES;
   #depth = 0;
 
   spend(steps: number): void {
-    if ((this.#steps -= steps) < 0) throw new RangeError("The command takes too many steps to follow");
+    if ((this.#steps -= steps) < 0) throw new PastLimit("The command takes too many steps to follow");
   }
 
   spendCommand(): void {
@@ -33,7 +36,7 @@ export class Budget {
   }
 
   nested<T>(work: () => T): T {
-    if (++this.#depth > MOST_DEPTH) throw new RangeError("The command is nested too deeply to follow");
+    if (++this.#depth > MOST_DEPTH) throw new PastLimit("The command is nested too deeply to follow");
     try {
       return work();
     } finally {

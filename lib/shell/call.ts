@@ -1,5 +1,6 @@
 /** One call of a program, and the ways in which its model says what it does. @module */
 
+import { Unparsable } from "./budget.ts";
 import { invoke } from "./command.ts";
 import type { Action, Disk } from "./disk.ts";
 import { parseScript, runSubshell } from "./interpret.ts";
@@ -83,7 +84,7 @@ export class Call {
     try {
       return this.runsScript(source, parameters);
     } catch (error) {
-      if (!(error instanceof SyntaxError)) throw error;
+      if (!(error instanceof Unparsable)) throw error;
       this.does("maybe", ".");
     }
   }

@@ -59,14 +59,18 @@ function declareArgument(argument: Assignment, words: string[], shell: Shell): v
 }
 
 function assign({ name, value, append, index }: Assignment, shell: Shell): void {
-  const old = append || index ? shell.elements(name) ?? [] : [];
-  if (value.type === "ArrayValue") {
-    const elements = value.elements.flatMap((word) => expandWord(word, shell));
-    return shell.set(name, [...old, ...elements.map((element) => element.replace(/^\[[^\]]*\]=/, ""))]);
+  if (value.type === "Word") {
+    const key = index ? expandText(index, shell) : "0";
+    const text = (append && shell.element(name, key) || "") + expandText(value, shell);
+    return index ? shell.setElement(name, key, text) : shell.set(name, [text]);
   }
-  const text = expandText(value, shell), position = index ? Number(expandText(index, shell)) : 0;
-  const at = position >= 0 ? position : old.length;
-  shell.set(name, old.toSpliced(at, 1, (append ? old[at] ?? "" : "") + text));
+  const elements = value.elements.flatMap((word) => expandWord(word, shell));
+  if (!elements[0]?.startsWith("[")) return shell.set(name, [...append && shell.elements(name) || [], ...elements]);
+  if (!append) shell.set(name, []);
+  for (const element of elements) {
+    const [whole = "", key = `${shell.elements(name)?.length ?? 0}`] = /^\[([^\]]*)\]=/.exec(element) ?? [];
+    shell.setElement(name, key, element.slice(whole.length));
+  }
 }
 
 export function withRedirections(

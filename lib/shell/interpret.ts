@@ -7,6 +7,7 @@
 
 import type { AndOr, Case, CompoundList, For, If, ParsedScript, Pipeline, Select, Statement, While } from "unbash";
 import { parse } from "unbash";
+import { Unparsable } from "./budget.ts";
 import { runCommand, withRedirections } from "./command.ts";
 import { negated, testExpression } from "./conditions.ts";
 import { Pattern } from "./pattern.ts";
@@ -20,7 +21,7 @@ type Node = Statement | Statement["command"] | CompoundList;
 const OPEN_LOOP_ROUNDS = 2;
 
 export function statementsOf(script: ParsedScript | undefined): readonly Statement[] {
-  if (!script || script.errors?.length) throw new SyntaxError(script?.errors?.[0].message);
+  if (!script || script.errors?.length) throw new Unparsable(script?.errors?.[0].message);
   return script.commands;
 }
 

@@ -15,10 +15,9 @@ const MOST_TRIMMED = 1024;
 export function parameterValue({ parameter, prefix, index, operation }: Expansion, shell: Shell): readonly string[] {
   const subscript = index && expandText(index, shell);
   const isList = [parameter, subscript].some((name) => name === "@" || name === "*");
-  if (prefix === "!" && isList) return (shell.elements(parameter) ?? [UNKNOWN]).map((_, position) => `${position}`);
-  const all = shell.elements(prefix === "!" ? shell.get(parameter) ?? "?" : parameter);
-  const position = Number(subscript ?? 0);
-  const values = isList ? all : Number.isNaN(position) ? [UNKNOWN] : all?.slice(position).slice(0, 1);
+  if (prefix === "!" && isList) return shell.keys(parameter);
+  const name = prefix === "!" ? shell.get(parameter) ?? "?" : parameter, all = shell.elements(name);
+  const values = isList ? all : all && subscript ? [shell.element(name, subscript) ?? ""] : all?.slice(0, 1);
   if (prefix === "#") return [isList && values?.every(isKnown) ? String(values.length) : UNKNOWN];
   if (operation?.type === "Default") {
     const { operator, operand } = operation;

@@ -20,19 +20,19 @@ export const quotePattern = (text: string): string => text.replace(/[\\*?[(|)]/g
 export const unquotePattern = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
 export const isPattern = (pattern: string): boolean => /[*?[]|[+@!]\(/.test(pattern.replace(/\\./gs, "_"));
 
-function compile(pattern: string): Piece[] {
-  const token = /[?*+@!]\(|\[[!^]?\]?(?:\[:\w+:\]|[^\]]){0,200}?\]|\\.|\w+|./gs;
+function compile(pattern: string, budget: Budget): Piece[] {
+  const tokens = pattern.matchAll(/[?*+@!]\(|\[[!^]?\]?(?:\[:\w+:\]|[^\]]){0,200}?\]|\\.|\w+|./gs);
   const sequence = (isInGroup: boolean): Piece[][] => {
     const choices: Piece[][] = [[]];
-    for (let match; (match = token.exec(pattern));) {
-      const [text] = match, pieces = choices.at(-1)!;
+    for (const [text] of tokens) {
+      const pieces = choices.at(-1)!;
       if (isInGroup && text === ")") break;
       if (isInGroup && text === "|") choices.push([]);
       else if (text === "*") pieces.push(STAR);
       else if (text === "?") pieces.push(/./s);
       else if (text[0] === "\\") pieces.push(text.at(-1)!);
       else if (text[0] === "[" && text.length > 2) pieces.push(bracket(text));
-      else pieces.push(text[1] === "(" ? { repeat: text[0], choices: sequence(true) } : text);
+      else pieces.push(text[1] === "(" ? { repeat: text[0], choices: budget.nested(() => sequence(true)) } : text);
     }
     return choices;
   };
@@ -45,12 +45,15 @@ function bracket(text: string): Piece {
 }
 
 function advance(pieces: readonly Piece[], text: string, starts: number[], budget: Budget): number[] {
-  const from = (start: number) => Array.from({ length: text.length - start + 1 }, (_, offset) => start + offset);
+  const from = (start: number) => {
+    budget.spend(text.length - start);
+    return Array.from({ length: text.length - start + 1 }, (_, offset) => start + offset);
+  };
   let places = starts;
   for (const piece of pieces) {
     if (!places.length) break;
     budget.spend(places.length);
-    if (piece === STAR) places = from(Math.min(...places));
+    if (piece === STAR) places = from(places.reduce((one, other) => Math.min(one, other)));
     else if (typeof piece === "string") {
       places = places.filter((at) => text.startsWith(piece, at)).map((at) => at + piece.length);
     } else if (piece instanceof RegExp) places = places.filter((at) => piece.test(text[at] ?? "")).map((at) => at + 1);
@@ -70,7 +73,7 @@ export class Pattern {
 
   constructor(source: string, readonly budget: Budget) {
     budget.spend(source.length);
-    this.#pieces = compile(source);
+    this.#pieces = compile(source, budget);
   }
 
   /** Every position at which a match that begins at `start` can end. */

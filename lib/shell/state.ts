@@ -90,9 +90,28 @@ export class Shell {
     return this.elements(name)?.[0];
   }
 
+  /** An array's subscripts, in the order of its elements. */
+  keys(name: string): Elements {
+    const named = this.memory.variables.get(`${name}[]`) ?? [];
+    return (this.elements(name) ?? []).map((_, position) => named[position] ?? `${position}`);
+  }
+
+  element(name: string, key: string): string | undefined {
+    const elements = this.elements(name), position = this.keys(name).indexOf(key);
+    // A subscript that is no key may be arithmetic.
+    return position >= 0 ? elements![position] : /^-?\d+$/.test(key) ? elements?.at(Number(key)) : elements && UNKNOWN;
+  }
+
+  setElement(name: string, key: string, value: string): void {
+    const keys = this.keys(name), position = keys.includes(key) ? keys.indexOf(key) : keys.length;
+    this.set(name, (this.elements(name) ?? []).toSpliced(position, 1, value));
+    this.set(`${name}[]`, keys.toSpliced(position, 1, key));
+  }
+
   set(name: string, elements: Elements | undefined): void {
     const variables = new Map(this.memory.variables);
     this.disk.budget.spend(variables.size + (elements?.length ?? 0));
+    variables.delete(`${name}[]`);
     if (elements) variables.set(name, elements);
     else variables.delete(name);
     this.remember({ variables });

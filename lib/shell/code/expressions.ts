@@ -21,7 +21,7 @@ const MOST_TEXTS = 64;
 const LONGEST_TEXT = 4096;
 
 export function textsOf(value: Value | undefined): readonly string[] {
-  return value?.texts ?? [UNKNOWN];
+  return value?.texts?.length ? value.texts : [UNKNOWN];
 }
 
 export function combined(
@@ -44,7 +44,7 @@ export function resultOf({ name = "", owner }: Value, given: readonly Value[], {
   const path = (parts = subjects) => parts.map(textsOf).reduce((all, next) => combined(all, next, joined), [""]);
   const each = (change: (text: string) => string, parts = subjects.slice(0, 1)) => ({ texts: path(parts).map(change) });
   const variable = (name: string) => ({ texts: [shell.get(name) ?? UNKNOWN] });
-  if (name === "require") return { name: args[0]?.texts?.[0].replace("node:", "") };
+  if (name === "require") return { name: textsOf(args[0])[0].replace("node:", "") };
   if (name === "joinpath" || (name === "join" && !owner?.texts)) return { texts: path() };
   if (isAmong(name, SAME)) return { texts: path(owner?.texts ? [owner] : args).map((text) => text || ".") };
   if (isAmong(name, LISTINGS)) {

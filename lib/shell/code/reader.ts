@@ -13,7 +13,7 @@ import { combined, joined, resultOf, textsOf, type Value } from "./expressions.t
 import { Writes } from "./writes.ts";
 
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
-const STEPS_PER_TOKEN = 30;
+const STEPS_PER_TOKEN = 20;
 
 export class Reader {
   readonly #variables = new Map<string, Value>();
@@ -51,6 +51,7 @@ export class Reader {
 
   #peek(ahead = 0): string {
     const token = this.#tokens[this.#at + ahead];
+    this.call.disk.budget.spend(1);
     return !token ? "" : token.kind === "name" || token.kind === "mark" ? token.text : '"';
   }
 
@@ -64,7 +65,7 @@ export class Reader {
         this.#at += 2;
         items.push({ ...this.#expression(), key: next });
         this.#variables.set(next, { ...items.at(-1), key: undefined });
-      } else if (/^[$@\w"([{]/.test(next)) items.push(this.#expression());
+      } else if (/^([$@]?\w|["([{])/.test(next)) items.push(this.#expression());
       else this.#at++;
     }
     return items;
@@ -111,7 +112,7 @@ export class Reader {
         this.#at += 2;
       } else if (next === "(") value = this.#invoke(value, this.#bracket());
       else if (next === "[" || (next === "{" && value.name === "$ENV")) value = this.#element(value, this.#bracket());
-      else if (hasBareCalls && /^["$@\w]/.test(next) && Writes.knows(value.name)) {
+      else if (hasBareCalls && /^("|[$@]?\w)/.test(next) && Writes.knows(value.name)) {
         value = this.#invoke(value, this.call.disk.budget.nested(() => this.#items("; \n } ) or if unless for")));
       } else break;
     }

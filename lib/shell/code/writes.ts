@@ -7,7 +7,7 @@ import { textsOf, type Value } from "./expressions.ts";
 /** A name is matched without its `Sync`. A common word counts only after one of `MODULES`. */
 const COMMANDS: Record<string, string> = {
   "tee": "writeFile appendFile createWriteStream writeTextFile outputFile writeJson file_put_contents write_text " +
-    "write_bytes to_csv to_json to_excel to_parquet savefig savetxt make_archive .write .truncate .connect .create",
+    "write_bytes symlink_to to_csv to_json to_excel to_parquet savefig savetxt make_archive .write .truncate .connect .create",
   "touch": "touch utime utimes chmod chown",
   "mkdir": "mkdir makedirs mkdir_p mkpath make_path ensureDir",
   "rm": "unlink rmdir removedirs rm_f .delete .remove",
@@ -28,6 +28,19 @@ function commandFor(name: string, isQualified: boolean): string | undefined {
   return Object.keys(COMMANDS).find((command) => isNamed(COMMANDS[command]));
 }
 
+/** As in `Path("x").unlink()`, where the path comes before the dot. */
+function isMethodOfPath(name: string, owner: Value | undefined, args: readonly Value[]): boolean {
+  if (!owner || isAmong(owner.name ?? "", MODULES)) return false;
+  if (isAmong(name, "write_text write_bytes symlink_to")) return true;
+  return owner.texts ? !name.startsWith("to_") : isAmong(name, "unlink touch mkdir rmdir") && !args.length;
+}
+
+/** A regular expression has an `exec` too. */
+function startsProgram({ owner, name: written }: Value, name: string): boolean {
+  if (written === "exec") return !owner || owner.name === "child_process";
+  return owner?.name === "subprocess" || (owner?.name !== "platform" && isAmong(name, SPAWNERS));
+}
+
 export class Writes {
   #hasUnknownTarget = false;
 
@@ -41,43 +54,26 @@ export class Writes {
   follow(callee: Value, given: readonly Value[]): void {
     const { owner } = callee, name = callee.name?.replace(/Sync$/, "") ?? "", args = given.filter(({ key }) => !key);
     const keyed = (key: string) => given.flatMap((arg) => [arg, ...arg.items ?? []]).find((arg) => arg.key === key);
-    const isQualified = !owner || isAmong(owner.name ?? "", MODULES);
-    // As in Path("x").unlink(), where the path comes before the dot.
-    const isMethod = !!owner && !isQualified &&
-      (/^write_|^symlink_to/.test(name) || (!!owner.texts && !name.startsWith("to_")) ||
-        (name === "unlink" && !args.length));
-    const subjects = isMethod ? [owner, ...args] : args;
+    const subjects = isMethodOfPath(name, owner, args) ? [owner!, ...args] : args, here = { texts: ["."] };
     if (name === "chdir") this.call = this.call.within(textsOf(args[0])[0]);
     else if (isAmong(name, OPENERS)) this.#open(subjects, keyed("mode"));
-    else if (
-      owner?.name === "subprocess" ||
-      (isAmong(name, SPAWNERS) &&
-        (name !== "exec" || isQualified || owner?.name === "child_process" || callee.name !== name))
-    ) {
-      this.#spawn(args, keyed("cwd"));
-    } else if (name === "symlink_to") this.#run("tee", subjects);
-    else if (name === "unpack_archive") this.#run("tar -x -C", [args[1] ?? { texts: ["."] }]);
-    else if (name === "extractall") this.#run("tar -x -C", [args[0] ?? keyed("path") ?? { texts: ["."] }]);
+    else if (startsProgram(callee, name)) this.#spawn(args, keyed("cwd"));
+    else if (name === "unpack_archive") this.#run("tar -x -C", [args[1] ?? keyed("extract_dir") ?? here]);
+    else if (name === "extractall") this.#run("tar -x -C", [args[0] ?? keyed("path") ?? here]);
     else if (name === "urlretrieve") this.#run("tee", args.slice(1));
-    else if (name === "input" && keyed("inplace")) this.#run("tee", args);
+    else if (keyed("inplace") && isAmong(name, "input FileInput")) this.#run("tee", args);
     else {
-      const command = commandFor(name, !!owner && isQualified || (!owner && name === "copy"));
+      const command = commandFor(name, owner ? isAmong(owner.name ?? "", MODULES) : name === "copy");
       // Perl gives the mode first.
       if (command) this.#run(command, /^\d/.test(subjects[0]?.name ?? "") ? subjects.slice(1) : subjects);
     }
   }
 
   #open(args: readonly Value[], keyedMode: Value | undefined): void {
-    const redirection = args.findIndex((arg) => /^\+?>/.test(textsOf(arg)[0] ?? ""));
-    if (redirection > 0) {
-      const path = textsOf(args[redirection])[0].replace(/^\+?>+(:\S+)?\s*/, "");
-      this.#run("tee", [path ? { texts: [path] } : args[redirection + 1] ?? {}]);
-    } else if (
-      /^([wax]|r[bt]?\+)/.test((keyedMode ?? args[1])?.texts?.[0] ?? "") ||
-      /^O_(WR|RDWR|CREAT)/.test(args[1]?.name ?? "")
-    ) {
-      this.#run("tee", args);
-    }
+    const mode = keyedMode ?? args[1], [modeText] = textsOf(mode);
+    const [redirection, path] = /^\+?>+(?::\S+)?\s*(.*)/.exec(modeText) ?? [];
+    if (redirection) this.#run("tee", [path ? { texts: [path] } : args[2] ?? {}]);
+    else if (/^([wax]|r[bt]?\+)/.test(modeText) || /^O_(WR|RDWR|CREAT)/.test(mode?.name ?? "")) this.#run("tee", args);
   }
 
   #spawn([first = {}, second]: readonly Value[], cwd: Value | undefined): void {

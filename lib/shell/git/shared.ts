@@ -96,6 +96,7 @@ function push(git: GitCall): void {
   const url = (/^[./]/.test(remote) ? remote : git.setting(`remote.${remote}.url`) ?? remote).replace("file://", "");
   if (url.includes(":") || !git.call.isDirectory(url)) return;
   const receiver = new GitCall(git.call.within(url), "receive-pack", [], []);
+  if (receiver.checkout()?.root === receiver.checkout()?.gitDir) return;
   for (const refspec of pushed) changesRef(receiver, named(refspec.split(":").at(-1)!));
 }
 

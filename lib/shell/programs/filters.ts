@@ -38,7 +38,7 @@ function keepEnd(call: Call): void {
   const count = options.value("-n --lines") ?? "10";
   filters(call, options.operands, (lines) => {
     if (options.has("-c --bytes")) return [UNKNOWN];
-    if (!lines.every(isKnown) || !/^\+?\d+$/.test(count)) return lines;
+    if (lines.some((line) => line === UNKNOWN || line.includes(SOME_FILES)) || !/^\+?\d+$/.test(count)) return lines;
     return call.name === "head" ? lines.slice(0, +count) : lines.slice(count[0] === "+" ? +count - 1 : -count);
   });
 }

@@ -57,7 +57,8 @@ export function followEntry(entry: string, outer: Call): Status | void {
     ).find((found) => found.length) ?? [];
     const special = entryOf(VERBS, verb);
     if (verb === "cd") call = values.reduce((from, directory) => from.within(directory), call);
-    else if (!special) call.does(verb as Action, values.map((value) => withWildcardsAsGap(value, call)));
+    else if (verb === "rewrite") call.does(verb, values.map((value) => withWildcardsAsGap(value, call)));
+    else if (!special) call.does(verb as Action, values);
     else if (values.length) status = special(call, values);
   }
   return status;

@@ -1,0 +1,5 @@
+/** The labelled commands of a file in `tests/fixtures/shell`. */
+export function casesIn(name) {
+  const text = Deno.readTextFileSync(new URL(`../fixtures/shell/${name}.jsonl`, import.meta.url));
+  return text.trim().split("\n").map((line) => JSON.parse(line));
+}

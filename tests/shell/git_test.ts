@@ -1,0 +1,121 @@
+import { testEffects } from "./table.ts";
+
+testEffects("discarding", [
+  ["git checkout -- src", "discard src unstaged"],
+  ["git checkout .", "discard src unstaged", "mine/src"],
+  ["git checkout README.md", "discard README.md unstaged"],
+  ["git checkout deleted.txt", "discard deleted.txt unstaged"],
+  ["git checkout HEAD~1 -- README.md", "discard README.md unstaged+staged"],
+  ["git checkout main src docs", "discard src,docs unstaged+staged"],
+  ["git checkout --theirs README.md", "change"],
+  ["git checkout --theirs .", "discard ALL unstaged"],
+  ["git checkout -f", "discard ALL unstaged+staged"],
+  ["git switch --discard-changes old-experiment", "discard ALL unstaged+staged; switch"],
+  ["git restore -s HEAD~1 ../README.md", "discard README.md unstaged", "mine/src"],
+  ["git restore -SW :/", "discard ALL unstaged+staged", "mine/src"],
+  ["git restore --staged .", "change"],
+  ["git restore . ':!docs' ':(exclude)*.md'", "discard ALL,!docs,!*.md unstaged"],
+  ["git restore @ROOT@/mine/src/util.js", "discard src/util.js unstaged"],
+  ["git restore ':(literal)a[1]'", "discard a\\[1] unstaged"],
+  ["echo a | git restore --pathspec-from-file=-", "discard a unstaged"],
+  ["git diff --name-only | xargs git checkout --", "discard * unstaged"],
+  ["git reset --hard", "discard ALL unstaged+staged"],
+  ["git reset --hard origin/main", "discard ALL unstaged+staged; switch"],
+  ["git clean -fd", "discard src untracked", "mine/src"],
+  ["git clean -fx -e .env", "discard ALL untracked+ignored .env topOnly"],
+  ["git clean -fX docs", "discard docs ignored"],
+  ["git clean -ffd", "discard ALL untracked; build . nested"],
+  ["git clean -d; git clean -fn", ""],
+  ["git rm -f a", "discard a unstaged+staged"],
+  ["git rm a", "change"],
+  ["git read-tree -u --reset HEAD", "discard ALL unstaged+staged"],
+  ["git checkout-index -fa", "discard ALL unstaged"],
+]);
+
+testEffects("staging and committing", [
+  ["git add .", "stage src unstaged+untracked", "mine/src"],
+  ["git add -A", "stage ALL unstaged+untracked", "mine/src"],
+  ["git add -u docs", "stage docs unstaged"],
+  ["git add -f '*.log'", "stage *.log unstaged+untracked+ignored"],
+  ["git add -n .; git commit --dry-run", ""],
+  ["git commit -m -a", "commit ALL staged"],
+  ["git commit -am 'git stash'", "commit ALL unstaged+staged"],
+  ["git commit -m x src/util.js", "commit src/util.js unstaged+staged"],
+  ["git commit --amend --no-edit", "commit ALL staged; switch"],
+  ["git reset; git reset HEAD src; git reset README.md", "change"],
+  ["git mv README.md docs", "change; move README.md to docs/README.md; write docs/README.md"],
+  ["GIT_INDEX_FILE=$TMPDIR/i git add -A", "write ~/scratch/tmp/i"],
+]);
+
+testEffects("the stash", [
+  ["git stash", "shelve ALL unstaged+staged"],
+  ["git stash -u -m pop", "shelve ALL unstaged+staged+untracked"],
+  ["git stash push -k -- src", "shelve src unstaged"],
+  ["git stash -- list", "shelve list unstaged+staged"],
+  ["git stash save some words", "shelve ALL unstaged+staged"],
+  ["git stash pop; git stash pop", "unstash pop 0; unstash pop 0"],
+  ["git stash drop 'stash@{2}'; git stash apply abcdef12", "unstash drop 2; unstash apply abcdef12"],
+  ["git stash drop $X; git stash clear", "unstash drop; unstash clear"],
+  ["git stash list; git stash show -p; git stash create", ""],
+  ["git pull --rebase --autostash", "shelve ALL unstaged+staged briefly; change"],
+  ["git -c rebase.autostash=true rebase main", "shelve ALL unstaged+staged briefly; change"],
+  ["npx lint-staged", "shelve ALL unstaged briefly; maybe ."],
+]);
+
+testEffects("branches and history", [
+  ["git checkout feature/login", "switch"],
+  ["git checkout -", "switch"],
+  ["git checkout main; git checkout -b new; git switch -c newer", "change"],
+  ["git switch -c new origin/main", "switch"],
+  ["git reset --soft HEAD~1", "switch"],
+  ["git merge x; git cherry-pick x; git rebase --continue", "change"],
+  ["git rebase main old-experiment", "switch; change"],
+  ["git apply ../scratch/fix.patch", "change; write src/index.js"],
+  ["git bisect log; git submodule status; git apply --stat x", ""],
+  ["gh pr checkout 12", "switch"],
+]);
+
+testEffects("shared state", [
+  ["git branch new", "shared branch new"],
+  ["git branch -D old-experiment", "shared branch old-experiment"],
+  ["git branch -m trunk; git branch -u origin/main", "change"],
+  ["git branch -vv; git branch --list 'a*'; git branch --contains HEAD; git tag -l 'v*'; git tag -n5", ""],
+  ["git tag -am x v2", "shared tag"],
+  ["git config a.b c", "shared config"],
+  ["git config unset a.b", "shared config"],
+  ["git config a.b; git config --get-all a.b c; git config get a.b; git remote -v", ""],
+  ["git config -f ../theirs/.git/config a.b c", "write ~/theirs/.git/config"],
+  ["git fetch --all --prune; git push; git push -u origin main", ""],
+  ["git push -u origin HEAD", "maybe ~/theirs-wt", "theirs-wt"],
+  ["git fetch origin main:old-experiment", "shared branch old-experiment"],
+  ["git push ../theirs HEAD:refs/heads/gift", "shared branch gift in ~/theirs"],
+  ["git gc", "shared refs"],
+  [
+    "git update-ref refs/heads/wip/theirs-review HEAD",
+    "shared branch wip/theirs-review in ~/theirs-wt; switch in ~/theirs-review",
+    "theirs-wt",
+  ],
+]);
+
+testEffects("which checkout", [
+  ["git -C .. -C theirs merge x", "change in ~/theirs"],
+  ["git -C upstream restore .", "discard src unstaged in ~/theirs"],
+  ["git --git-dir ../theirs/.git tag x", "shared tag in ~/theirs"],
+  ["GIT_DIR=../theirs/.git git reset --hard", "change in ~/theirs; sweep ."],
+  ["git --work-tree=../theirs add -A", "change"],
+  ["git --work-tree=../theirs checkout -f", "change; sweep ~/theirs"],
+  ["git -C ../scratch reset --hard", ""],
+  ["git -c alias.undo='reset --hard' undo HEAD~1", "discard ALL unstaged+staged; switch"],
+  ["git -c alias.x='!rm' x a", "remove a", "mine/src"],
+  ["git -c alias.l=log l; git --version; git commit --help", ""],
+  ["git frobnicate", "maybe ."],
+]);
+
+testEffects("new checkouts", [
+  ["git worktree add -b x .worktrees/x && cd .worktrees/x && npm ci && git commit -am x", ""],
+  ["git worktree add ../x && git -C ../x stash", "shared stash"],
+  ["git worktree remove theirs-review", "purge ~/theirs-review", "theirs"],
+  ["git clone ../theirs ../copy && cd ../copy && git reset --hard", "build ~/copy"],
+  ["git clone https://example.invalid/a/lib.git", "build lib"],
+  ["git format-patch -1 -o out; git archive -o a.zip HEAD; git diff --output=d", "build out; write a.zip; write d"],
+]);

@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import { entryIn } from "../../lib/shell/table/entry.ts";
+import { PACKAGE_MANAGERS } from "../../lib/shell/table/packages.ts";
+import { READERS, SYSTEM } from "../../lib/shell/table/system.ts";
+import { TOOLS } from "../../lib/shell/table/tools.ts";
+import { VERBS } from "../../lib/shell/table/verbs.ts";
+import { PROJECT } from "../support/world.ts";
+import { testEffects } from "./table.ts";
+
+testEffects("files", [
+  ["rm a; rm -rf src", "remove a; purge src"],
+  ["rm upstream; rm -f src/*.none", "remove upstream; remove src/*.none"],
+  ["rm -r upstream/", "purge ~/theirs/src"],
+  ["mkdir -p src; rmdir src", "maybe src"],
+  ["chmod -x a; chmod -R u+w src", "touch a; build src nested"],
+  ["cp README.md docs; cp -t src a b", "write docs/README.md; write src/a; write src/b"],
+  ["cp -n notes.txt README.md", ""],
+  ["cp -r src new", "build new"],
+  ["cp -r src/lib ../theirs/src", "write ~/theirs/src/lib/parse.js"],
+  ["cp -r ../scratch/assets/. ..", "write ~/logo.svg"],
+  ["mv notes.txt shared.json", "move notes.txt to shared.json; write shared.json"],
+  ["mv src lib", "move src to lib; build lib"],
+  ["ln -sf a upstream; ln -sfn a upstream", "write ~/theirs/src/a; write upstream"],
+  ["rsync -a --delete config/ data/", "purge data/users.csv; write data/settings.json"],
+  ["rsync -an src/ docs/; rsync -a src host:src; scp a host:", ""],
+  ["scp host:logs/a.log docs", "write docs/a.log"],
+  ["dd if=a of=b; sort -o c a; uniq a d; truncate -s 0 e", "write b; write c; write d; write e"],
+  ["patch -p1 < ../scratch/fix.patch", "write src/index.js"],
+]);
+
+testEffects("find and xargs", [
+  ["find . -name '*.orig' -delete", "purge src/index.js.orig"],
+  ["find . -name '*.none' -delete", ""],
+  ["find dist -delete", "purge dist"],
+  ["find src -type d -empty -delete; find src -mtime +30 -delete", ""],
+  ["find . -name src -prune -o -name 'index.*' -exec rm {} +", "remove node_modules/tiny/index.js"],
+  ["find . -maxdepth 1 \\( -name '*.log' -o -name '*.txt' \\) ! -name 'd*' -delete", "purge notes.txt"],
+  ["find config -type f -perm 600 -delete", "maybe config"],
+  ["find config -type f -execdir cp {} {}.bak \\;", "write config/settings.json.bak"],
+  ["find ../theirs/config -type f -print0 | xargs -0 -I{} cp {} .", "write settings.json"],
+  ["ls config | sed 's|^|data/|' | xargs touch", "touch data/settings.json"],
+  ["ls src | grep orig | xargs -n1 sh -c 'rm src/$0'", "remove src/index.js.orig"],
+  ["grep -rl foo src | xargs sed -i s/a/b/", "sweep src"],
+  ["rg -l foo | xargs perl -pi -e s/a/b/", "sweep ~ nested", ""],
+  ["fd -e js . src -x rm", "sweep src"],
+  ["parallel cp {} docs/{/.}.md ::: src/a.js", "write docs/a.md"],
+]);
+
+testEffects("editors", [
+  ["sed -i.bak s/a/b/ a; sed -i '' -e s/a/b/ b; sed -ni p c", "write a; write b; write c"],
+  ["sed -i s/a/b/ shared.json", "write shared.json"],
+  ["sed -n '/new x/w out' a; sed 's/a/w b/' a", "write out"],
+  ["awk '$1 > 2 { print ($2 > 3) }' a; awk '/a|b/ { print }' a", ""],
+  ["awk -v d=docs '{ print > (d \"/x\") }' a; awk -i inplace 1 b", "write docs/x; write b"],
+  ["awk '{ system(\"rm a\") }' b", "remove a"],
+  ["printf '1d\\nw\\nq\\n' | ed -s a; echo 1p | ed -s b; vim -es +%s/a/b/ +wq c", "write a; write c"],
+  ["sqlite3 notes.txt 'select 1'; sqlite3 debug.log 'drop table t'", "write debug.log"],
+]);
+
+testEffects("archives and downloads", [
+  ["tar czf a.tgz -C ../theirs src; tar tf a.tgz; tar -xOf a.tgz", "write a.tgz"],
+  ["tar -xf a.tgz -C docs; unzip -o a.zip -d src; unzip -l a.zip", "sweep docs; sweep src"],
+  ["zip -r a.zip ../theirs -x '*.log'", "write a.zip"],
+  ["gzip a; gunzip -k b.gz; gzip -c c; zstd d", "write a.gz; remove a; write b; write d.zst"],
+  ["curl -sSLo a https://example.invalid/x; curl -O https://example.invalid/b?c", "write a; write b"],
+  ["wget -qO- https://example.invalid; wget -P docs https://example.invalid/a", "write docs/a"],
+]);
+
+testEffects("wrappers", [
+  ["sudo -u x env A=1 timeout -s KILL 5 nice -n 5 rm a", "remove a"],
+  ["env -C src touch a; touch b", "touch src/a; touch b"],
+  ["bash -euo pipefail -c 'rm \"$1\"' _ a", "remove a"],
+  ["flock notes.txt grep -c a b; /usr/bin/time -o t ls", "write t"],
+  ["/bin/rm a; gsed -i s/a/b/ b; python3.12 -m black c", "remove a; write b; write c"],
+  ["../theirs/scripts/build.sh", "write ~/theirs/dist/bundle.js"],
+  ["docker run -v $PWD/src:/a -v ~/theirs:/b:ro -v cache:/c image", "maybe src"],
+]);
+
+testEffects("developer tools", [
+  ["prettier --write src a.md; prettier --check .", "sweep src; write a.md"],
+  ["npx -y prettier@3 -w 'src/**/*.js'", "sweep src"],
+  ["pnpm exec eslint --fix; pnpm eslint src", "sweep ."],
+  ["gofmt -l .; cargo fmt -- --check; tsc --noEmit; black --diff .; make -n", ""],
+  ["go fmt ./...", "sweep ."],
+  ["npm ci; npm i -g x; npm outdated", "build ."],
+  ["npm run clean; npm run lint", "purge dist", "mine/src"],
+  ["npm run missing", "maybe ."],
+  ["yarn --cwd ../theirs", "build ~/theirs"],
+  ["cargo build --manifest-path ../theirs/Cargo.toml", "build ~/theirs"],
+  ["pip install requests; ../theirs/.venv/bin/python -m pip install x", "build ~/theirs/.venv"],
+  ["gcc -Wall -fno-common -o a ../theirs/a.c", "write a"],
+  ["make -C src install DESTDIR=../docs", "maybe src; maybe docs"],
+]);
+
+testEffects("one-liners", [
+  ["python3 -c \"import json; print(json.load(open('a')))\"", ""],
+  ["python3 -c \"s = 'a'.replace('a', 'b'); [1].remove(1); print('open(a, w)')\"", ""],
+  [
+    "python3 -c \"import os; d = 'src'; open(os.path.join(d, 'a'), mode='a'); open(f'{d}/b', 'w')\"",
+    "write src/a; write src/b",
+  ],
+  ["python3 -c \"from pathlib import Path; (Path.home() / 'a').unlink()\"", "remove ~/a"],
+  ["python3 -c \"from pathlib import Path\nfor p in Path('src').rglob('*'): p.write_text('')\"", "sweep src"],
+  ["python3 -c \"import subprocess; subprocess.run(['git', 'gc'], cwd='../theirs')\"", "shared refs in ~/theirs"],
+  ["python3 -c \"def f(p): open(p, 'w')\nf('../theirs/a')\"", "maybe .; maybe ~/theirs/a"],
+  ["python3 -c 'import app'", "maybe ."],
+  ["node -e \"fs.rmSync(process.env.THEIRS + '/a', { recursive: true })\"", "purge ~/theirs/a"],
+  ["node -e \"require('child_process').execSync('rm a'); /'/.exec('rm b')\"", "remove a"],
+  ["node -e 'process.stdout.write(\"a\")'", ""],
+  ['deno eval \'Deno.writeTextFileSync("a", "")\'', "write a"],
+  ['perl -e \'open my $f, ">", "a"; open(F, ">>b"); unlink "c"\'', "write a; write b; remove c"],
+  ["ruby -e 'File.write(\"a\", 1)'; php -r 'unlink(\"b\");'", "write a; remove b"],
+]);
+
+testEffects("unknown programs", [
+  ["mytool ../theirs/a", "maybe ."],
+  ["mytool --output ../theirs/a", "maybe .; maybe ~/theirs/a"],
+  ["./install ../theirs/a ../theirs/b", "maybe ."],
+  ["mytool --version; mytool sub --help; constructor --help", ""],
+]);
+
+testEffects("our own commands", [
+  ["project-lock wait .", "own wait ."],
+  ["npx -y project-lock@1 check $UNSET", "own check "],
+  ["/opt/bin/project-lock list", "own list"],
+  ["deno run -A --config x /opt/project-lock.js list", "own list"],
+  [`deno run -A '${PROJECT}cli.ts' list`, "own list"],
+  ["deno run -A cli.ts list", "maybe ."],
+  ["project-lock run -- rm a", "own run -- rm a; remove a"],
+  ["cd src && apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nEOF", "remove src/a"],
+]);
+
+const TABLES = [SYSTEM, PACKAGE_MANAGERS, TOOLS];
+
+Deno.test("the table names each program once, and finds it", () => {
+  const namesIn = (table) => table.match(/^\S[^:\n]*/gm).flatMap((names) => names.split(" "));
+  const all = [...TABLES.flatMap(namesIn), ...READERS.split(" ")];
+  assert.deepEqual(all.filter((name, at) => all.indexOf(name) !== at), []);
+  for (const table of TABLES) assert.deepEqual(namesIn(table).filter((name) => entryIn(table, name) === undefined), []);
+});
+
+Deno.test("the table uses only verbs that exist", () => {
+  const known = ["cd", "write", "replace", "touch", "remove", "purge", "rewrite", "unpack", "build", "maybe"];
+  const used = new Set(TABLES.flatMap((table) => table.match(/(?<= )\w+(?=:\S)/g)));
+  assert.deepEqual([...used].filter((verb) => !known.includes(verb)).sort(), Object.keys(VERBS).sort());
+});

@@ -37,7 +37,7 @@ export const command: Command = {
 
 /** A scan nearly doubles the time of a check, so a script pays for it only where agents have been editing. */
 async function countChanges(root: string, session?: string): Promise<{ owner: string; files: number }[]> {
-  const wasEdited = withStore((store) => store.get("SELECT 1 FROM edits WHERE root = ?", root));
+  const wasEdited = withStore((store) => store.get("SELECT 1 FROM visits WHERE root = ? AND wrote", root));
   if (!wasEdited && !Deno.stdout.isTerminal()) return [];
   const [{ changesAtHand }, { byOwner }] = await Promise.all([import("../api/changes.ts"), import("./changes.ts")]);
   try {

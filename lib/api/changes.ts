@@ -38,6 +38,11 @@ export interface AdoptOptions extends SessionOptions {
   readonly atTerminal?: boolean;
 }
 
+interface Attributed {
+  readonly change: OwnedChange;
+  readonly file?: SeenFile;
+}
+
 /** The uncommitted changes in a checkout, or in the part of one that `path` names, sorted by path. */
 export async function changes(path: string = ".", options: SessionOptions = {}): Promise<OwnedChange[]> {
   const { checkout, part } = locate(path);
@@ -72,7 +77,7 @@ export async function adopt(paths: readonly string[], options: AdoptOptions = {}
   const heir = caller.session ? { session: caller.session, agent: caller.agent } : PERSON;
   const isHeir = ({ kind }: Owner) => kind === (caller.session ? "mine" : "person");
 
-  const takings = [];
+  const takings: { ledger: Ledger; taken: Attributed[] }[] = [];
   for (const places of Map.groupBy(paths.map(locate), ({ checkout }) => checkout.root).values()) {
     const ledger = ledgers.use(new Ledger(store, places[0].checkout));
     const found = await attribute(ledger, caller, { within: places.map(({ part }) => part) });
@@ -126,7 +131,7 @@ async function attribute(
   ledger: Ledger,
   caller: Caller,
   options: ScanOptions,
-): Promise<{ change: OwnedChange; file?: SeenFile }[]> {
+): Promise<Attributed[]> {
   const { store, checkout: { root } } = ledger;
   closeGoneSessions(store, root);
   const owners = new Owners(store, caller, leaseTtlAt(root), Date.now());

@@ -23,7 +23,7 @@ export interface Head {
 export function checkoutAt(root: string): Checkout | undefined {
   const dotGit = childOf(root, ".git");
   const info = ifPresent(() => Deno.statSync(dotGit));
-  const pointer = info?.isFile ? /^gitdir: (.+)/.exec(readText(dotGit) ?? "")?.[1] : dotGit;
+  const pointer = info?.isFile ? /^gitdir: (.+?)[\r\n]*$/s.exec(readText(dotGit) ?? "")?.[1] : dotGit;
   if (!info || !pointer) return undefined;
   const gitDir = canonical(pointer, root);
   // Git passes over a `.git` without HEAD, such as an empty one left in a home directory.

@@ -143,7 +143,7 @@ interface Overlap {
 
 /** Who changed `path` on that occasion: the calls that came closest to naming it, or else the person. */
 export function authorsOf(store: Store, path: string, { root, born, at, deleted }: Occasion): Actor[] {
-  // Some file systems keep whole seconds.
+  // Some times come in whole seconds.
   const latest = at % SECOND ? at : at + SECOND;
   const overlaps = upFrom(path).flatMap((place) =>
     store.all<Overlap>(

@@ -117,7 +117,9 @@ export class Database implements Disposable {
   #migrate({ migrations }: Layout): this {
     const version = () => this.get<{ user_version: number }>("PRAGMA user_version")!.user_version;
     const found = version();
-    if (found === CONDEMNED) throw this.#setAside();
+    if (found === CONDEMNED) {
+      throw this.writable ? this.#setAside() : new ProjectLockError("store", this.readOnlyBecause!);
+    }
     if (found > migrations.length) {
       this[Symbol.dispose]();
       throw new ProjectLockError(

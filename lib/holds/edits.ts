@@ -14,6 +14,7 @@ import { type Checkout, type Head, readHead } from "../checkout/repository.ts";
 import { blobId, readSnapshot } from "../checkout/snapshot.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
 import type { Change } from "../checkout/status/scan.ts";
+import { changeTimeOf, contentTimeOf, stampOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
 import type { Layer } from "../shell/effects.ts";
 import { authorsOf, distinctActors } from "./calls.ts";
@@ -25,6 +26,7 @@ interface Version {
   /** A blob id; {@link ABSENT}; or null if it was not read. */
   readonly content: string | null;
   readonly authors: readonly Actor[];
+  readonly stamp: string;
   readonly changedAt: number;
   /** The commit that was checked out when it was seen. */
   readonly head: string | null;
@@ -108,10 +110,10 @@ export class Ledger implements Disposable {
   save(): void {
     for (const [path, history] of this.#unsaved) {
       this.store.run("DELETE FROM edits WHERE root = ? AND path = ?", this.checkout.root, path);
-      for (const { serial, content, authors, changedAt, head } of history) {
+      for (const { serial, content, authors, stamp, changedAt, head } of history) {
         this.store.run(
-          "INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)",
-          ...[this.checkout.root, path, serial, content, JSON.stringify(authors), changedAt, head],
+          "INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+          ...[this.checkout.root, path, serial, content, JSON.stringify(authors), stamp, changedAt, head],
         );
       }
     }
@@ -136,23 +138,18 @@ export class Ledger implements Disposable {
     const seen = (history: readonly Version[]) => ({ path, info, indexed, differsFromIndex: differs, history });
     if (!last && !info && !differs && !indexed) return seen([]);
 
-    const changedAt = info ? timeOf(info) : this.#timeOfDeletion(path);
-    const untouched = last &&
-      (info ? last.changedAt === changedAt && last.content !== ABSENT : last.content === ABSENT);
+    const stamp = stampOf(info);
+    const untouched = last?.stamp === stamp;
     const content = !differs ? indexed : !info ? ABSENT : untouched ? last.content : await this.#hash(path, info);
     if (untouched && content === last.content) return seen(past);
 
+    const changedAt = info ? changeTimeOf(info) : this.#timeOfDeletion(path);
     // With no earlier version to go by, a mere `chmod` must not make the content its author's.
     const at = info && !last ? Math.min(changedAt, contentTimeOf(info)) : changedAt;
+    const found = { content, stamp, changedAt };
     const next = last && (untouched || (content !== null && content === last.content))
-      ? { ...last, content, changedAt }
-      : {
-        serial: (last?.serial ?? 0) + 1,
-        content,
-        authors: this.#authors(path, at, !info),
-        changedAt,
-        head: this.#commit,
-      };
+      ? { ...last, ...found }
+      : { ...found, serial: (last?.serial ?? 0) + 1, authors: this.#authors(path, at, !info), head: this.#commit };
     const history = [...last && supersedes(next, last, indexed) ? past.slice(0, -1) : past, next];
     this.#unsaved.set(path, history);
     return seen(history);
@@ -174,7 +171,7 @@ export class Ledger implements Disposable {
     // It was staged and changed again unseen. Git wrote the object when it was staged.
     const object = indexed && lstat(`${this.checkout.commonDir}/objects/${indexed.slice(0, 2)}/${indexed.slice(2)}`);
     const earlier = await this.#uncommittedAuthors(path, since(history, committed).slice(0, -1));
-    return [...earlier, ...this.#authors(path, object ? timeOf(object) : this.#timeOfStaging(), !indexed)];
+    return [...earlier, ...this.#authors(path, object ? changeTimeOf(object) : this.#timeOfStaging(), !indexed)];
   }
 
   /** Leaves out the steps that a later commit of the file has taken in. */
@@ -193,7 +190,8 @@ export class Ledger implements Disposable {
 
   #historyOf(path: string): readonly Version[] {
     return this.#unsaved.get(path) ?? this.store.all<Omit<Version, "authors"> & { authors: string }>(
-      "SELECT serial, content, authors, changed_at AS changedAt, head FROM edits WHERE root = ? AND path = ? ORDER BY serial",
+      `SELECT serial, content, authors, stamp, changed_at AS changedAt, head FROM edits
+       WHERE root = ? AND path = ? ORDER BY serial`,
       ...[this.checkout.root, path],
     ).map((row) => ({ ...row, authors: JSON.parse(row.authors) }));
   }
@@ -212,12 +210,13 @@ export class Ledger implements Disposable {
   }
 
   #timeOfDeletion(path: string): number {
-    return upFrom(childOf(this.checkout.root, path)).map(lstat).filter((info) => !!info).map(timeOf).next().value ?? 0;
+    return upFrom(childOf(this.checkout.root, path)).map(lstat).filter((info) => !!info).map(changeTimeOf).next()
+      .value ?? 0;
   }
 
   #timeOfStaging(): number {
     const index = lstat(`${this.checkout.gitDir}/index`);
-    return index ? timeOf(index) : 0;
+    return index ? changeTimeOf(index) : 0;
   }
 
   async #openCommits(): Promise<Commits> {
@@ -235,12 +234,4 @@ function supersedes(next: Version, last: Version, indexed: string): boolean {
   return next.serial === last.serial ||
     (next.head === last.head && last.content !== indexed &&
       JSON.stringify(next.authors) === JSON.stringify(last.authors));
-}
-
-function timeOf({ ctime, mtime }: Deno.FileInfo): number {
-  return (ctime ?? mtime)?.getTime() ?? 0;
-}
-
-function contentTimeOf({ mtime, birthtime }: Deno.FileInfo): number {
-  return Math.max(mtime?.getTime() ?? 0, birthtime?.getTime() ?? Infinity);
 }

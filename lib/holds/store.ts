@@ -22,7 +22,7 @@ CREATE TABLE leases (root PRIMARY KEY, session, acquired_at) WITHOUT ROWID;
 CREATE TABLE locks (root PRIMARY KEY, entry, lock_id, identity) WITHOUT ROWID;
 CREATE TABLE waiters (id INTEGER PRIMARY KEY, root, owner, session, reason, process, since, seen_at);
 CREATE TABLE visits (root, session, head, seen_at, wrote, briefed, PRIMARY KEY (root, session)) WITHOUT ROWID;
-CREATE TABLE edits (root, path, serial, content, authors, changed_at, head, PRIMARY KEY (root, path, serial))
+CREATE TABLE edits (root, path, serial, content, authors, stamp, changed_at, head, PRIMARY KEY (root, path, serial))
   WITHOUT ROWID;
 CREATE TABLE stashings (call, repository, branch, earlier, authors);
 CREATE TABLE notices (session, key, text, at, PRIMARY KEY (session, key)) WITHOUT ROWID;

@@ -5,12 +5,12 @@
  * @module
  */
 
-import { absolute, canonical, canonicalEntry, childOf, isWithin, parentOf, upFrom } from "../checkout/paths.ts";
+import { absolute, below, canonical, canonicalEntry, childOf, isWithin, parentOf, upFrom } from "../checkout/paths.ts";
 import { type Checkout, findCheckout } from "../checkout/repository.ts";
 import { readText } from "../files.ts";
 import { type Budget, MOST_FILE_BYTES } from "./budget.ts";
 import type { Effect } from "./effects.ts";
-import { gapIn, isKnown, type Lazy, once, SOME_FILES, UNKNOWN } from "./values.ts";
+import { gapIn, isKnown, type Lazy, once, SOME_FILES, UNKNOWN, withGapsAs } from "./values.ts";
 
 /** What a program does to a path. */
 export type Action =
@@ -65,7 +65,7 @@ export class Disk {
     if (isDevice(written)) return;
     if (!isKnown(written)) return this.#applyBelow(action, written);
     const path = this.resolve(written, action !== "replace" && action !== "remove" && action !== "purge");
-    this.#contents.delete(path);
+    if (action !== "touch" && action !== "touchAll") this.#contents.delete(path);
     if (action === "maybe") this.record({ kind: "maybe", path });
     else if (action === "touch") this.record({ kind: "write", path, keepsContent: true });
     else if (action === "remove") this.record({ kind: "remove", path });
@@ -82,7 +82,20 @@ export class Disk {
   #applyBelow(action: Action, written: string): void {
     const path = this.knownPart(written);
     if (action === "maybe" || written[gapIn(written)] !== SOME_FILES) this.record({ kind: "maybe", path });
-    else this.#sweep(path, action === "touch" || action === "touchAll" || action === "build");
+    else {
+      this.#sweep(path, action === "touch" || action === "touchAll" || action === "build");
+      if (action === "remove" || action === "purge") this.#discard(path, written);
+    }
+  }
+
+  /** Deleting files that are known only by a pattern throws away the changes in those that match. */
+  #discard(directory: string, written: string): void {
+    const root = this.checkoutAround(directory)?.root;
+    if (!root) return;
+    const rest = written.slice(written.lastIndexOf("/", gapIn(written)) + 1);
+    const pattern = withGapsAs("*", below(childOf(directory, rest), root));
+    const paths = { include: pattern.endsWith("*") ? [pattern] : [pattern, `${pattern}/*`] };
+    this.record({ kind: "git", path: root, operation: { type: "discard", paths, layers: ["unstaged", "untracked"] } });
   }
 
   /** Checkouts inside a checkout are ignored there, so tools pass them over; in a plain folder they do not. */
@@ -162,6 +175,10 @@ export class Disk {
   isDirectory(written: string): boolean {
     return this.stat(written)?.isDirectory ??
       (this.#directories.size > 0 && isKnown(written) && this.#directories.has(this.resolve(written)));
+  }
+
+  isLink(written: string): boolean {
+    return isKnown(written) && this.resolve(written, false) !== this.resolve(written);
   }
 
   /** The entries of a directory, or nothing once the budget for them is spent. */

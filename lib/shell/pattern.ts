@@ -8,13 +8,13 @@
 import { childOf } from "../checkout/paths.ts";
 import type { Budget } from "./budget.ts";
 import { attempt } from "./disk.ts";
+import { withPlainClasses } from "./programs/regex.ts";
 import type { Shell } from "./state.ts";
-import { isKnown, SOME_FILES } from "./values.ts";
+import { asSomeFiles, isKnown } from "./values.ts";
 
 type Piece = string | RegExp | { readonly repeat: string; readonly choices: Piece[][] } | null;
 /** As a piece, matches any text. */
 const STAR = null;
-const CLASSES: Record<string, string> = { alpha: "a-zA-Z", digit: "\\d", upper: "A-Z", lower: "a-z", space: "\\s" };
 
 export const quotePattern = (text: string): string => text.replace(/[\\*?[(|)]/g, "\\$&");
 export const unquotePattern = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
@@ -40,7 +40,7 @@ function compile(pattern: string, budget: Budget): Piece[] {
 }
 
 function bracket(text: string): Piece {
-  const source = text.replace(/^\[!/, "[^").replace(/\[:(\w+):\]/g, (_, name) => CLASSES[name] ?? "\\w");
+  const source = withPlainClasses(text.replace(/^\[!/, "[^"));
   return attempt(() => new RegExp(source)) ?? text;
 }
 
@@ -94,7 +94,7 @@ export function glob(pattern: string, shell: Shell, deep = shell.memory.options.
   const join = (place: string, name: string) => place ? childOf(place, name) : name;
   const children = (place: string, name: string) => {
     const entries = disk.list(shell.path(place || "."));
-    if (!entries) tooLarge.push(join(place, SOME_FILES));
+    if (!entries) tooLarge.push(join(place, asSomeFiles(`*${unquotePattern(names.at(-1)!)}`)));
     const showsDots = name.startsWith(".") || shell.memory.options.includes("dotglob");
     return (entries ?? []).filter((entry) => showsDots || !entry.name.startsWith("."));
   };

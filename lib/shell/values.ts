@@ -9,7 +9,7 @@ import { childOf, parentOf } from "../checkout/paths.ts";
 
 /** Stands for text that could not be worked out. */
 export const UNKNOWN = "\0";
-/** Ends a path that stands for some of the files below a directory, as the output of `grep -rl` does. */
+/** In a path, stands for some of the files below the directory before it, as the output of `grep -rl` does. */
 export const SOME_FILES = "\x01";
 
 /** Where the first gap in `text` is, or -1. */
@@ -20,6 +20,11 @@ export function gapIn(text: string): number {
 
 export function isKnown(text: string): boolean {
   return gapIn(text) < 0;
+}
+
+/** A pattern as the files that it matches: `src/*.js` keeps its directory and its ending. */
+export function asSomeFiles(pattern: string): string {
+  return pattern.replace(/(?:\*\*\/|[*?]|\[[^[\]]*\])+/g, SOME_FILES);
 }
 
 export function withGapsAs(filler: string, text: string): string {

@@ -90,11 +90,8 @@ testEffects("shared state", [
   ["git fetch origin main:old-experiment", "shared branch old-experiment"],
   ["git push ../theirs HEAD:refs/heads/gift", "shared branch gift in ~/theirs"],
   ["git gc", "shared refs"],
-  [
-    "git update-ref refs/heads/wip/theirs-review HEAD",
-    "shared branch wip/theirs-review in ~/theirs-wt; switch in ~/theirs-review",
-    "theirs-wt",
-  ],
+  ["git update-ref refs/heads/wip/theirs-review HEAD", "switch in ~/theirs-review", "theirs-wt"],
+  ["git worktree remove ../theirs-wt && git branch -D wip/theirs-wt", "purge ~/theirs-wt; maybe ~/theirs-wt", "theirs"],
 ]);
 
 testEffects("which checkout", [

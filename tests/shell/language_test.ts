@@ -75,6 +75,7 @@ testEffects("redirections", [
   ["diff <(rm a) >(cat > b)", "remove a; write b"],
   ["bash <<EOF\nrm a\nEOF", "remove a"],
   ["echo 'rm a' | sh", "remove a"],
+  ["echo 'rm a' > s && chmod +x s && ./s", "write s; touch s; remove a"],
   ["echo 'rm $1' > s.sh && bash s.sh a", "write s.sh; remove a"],
 ]);
 

@@ -4,8 +4,8 @@ import { PACKAGE_MANAGERS } from "../../lib/shell/table/packages.ts";
 import { READERS, SYSTEM } from "../../lib/shell/table/system.ts";
 import { TOOLS } from "../../lib/shell/table/tools.ts";
 import { VERBS } from "../../lib/shell/table/verbs.ts";
-import { PROJECT } from "../support/world.ts";
-import { testEffects } from "./table.ts";
+import { PROJECT, World } from "../support/world.ts";
+import { effectsOf, testEffects } from "./table.ts";
 
 testEffects("files", [
   ["rm a; rm -rf src", "remove a; purge src"],
@@ -42,7 +42,18 @@ testEffects("find and xargs", [
   ["ls src | grep orig | xargs -n1 sh -c 'rm src/$0'", "remove src/index.js.orig"],
   ["grep -rl foo src | xargs sed -i s/a/b/", "sweep src"],
   ["rg -l foo | xargs perl -pi -e s/a/b/", "sweep ~ nested", ""],
-  ["fd -e js . src -x rm", "sweep src"],
+  ["fd -e js . src -x rm", "sweep src; discard src/*.js,src/*.js/* unstaged+untracked"],
+  ["git ls-files -o docs | xargs rm", "sweep docs; discard docs/* unstaged+untracked"],
+  ["find upstream -name '*.orig' -delete", ""],
+  ["find -H upstream -name '*.orig' -delete", "purge ~/theirs/src/index.js.orig"],
+  ["ls src | grep -v -e '\\.js$' -e lib | xargs touch", "touch index.js.orig"],
+  ["ls src | grep -oE '^u[a-z]+' | xargs touch", "touch util"],
+  [
+    "ls src | sed -n '/orig/d; s/\\(.*\\)\\.js/docs\\/\\1.md/p' | xargs touch",
+    "touch docs/index.md; touch docs/util.md",
+  ],
+  ["ls src | sed '1!G' | xargs touch", "maybe ."],
+  ["ls src | awk -F. '/orig/ { print $NF }' | xargs touch", "touch orig"],
   ["parallel cp {} docs/{/.}.md ::: src/a.js", "write docs/a.md"],
 ]);
 
@@ -143,4 +154,12 @@ Deno.test("the table uses only verbs that exist", () => {
   const known = ["cd", "write", "replace", "touch", "remove", "purge", "rewrite", "unpack", "build", "maybe"];
   const used = new Set(TABLES.flatMap((table) => table.match(/(?<= )\w+(?=:\S)/g)));
   assert.deepEqual([...used].filter((verb) => !known.includes(verb)).sort(), Object.keys(VERBS).sort());
+});
+
+Deno.test("a find with too many matches to list is judged by the names it looks for", () => {
+  using world = new World();
+  const cwd = world.repository();
+  for (let n = 0; n < 600; n++) world.write(`app/src/${n}.pyc`, "");
+  const effects = effectsOf("find src -name '*.pyc' -delete", "mine", { cwd }).replaceAll(cwd, "app");
+  assert.equal(effects, "sweep app/src; discard src/*.pyc,src/*.pyc/* unstaged+untracked in app");
 });

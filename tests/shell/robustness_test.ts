@@ -93,6 +93,7 @@ for (const [name, command] of Object.entries(PAST_LIMITS)) {
 
 const LARGE = {
   "a pattern that would backtrack": [`[[ ${"a".repeat(60)} == ${"*a".repeat(30)}b ]] && rm a`, ""],
+  "a regular expression that would backtrack": [`rm $(echo ${"a".repeat(60)} | sed -E 's/(a+)+b//')`, "maybe ."],
   "a 1 MB here-document": [`cat > a <<'EOF'\n${"rm -rf ../theirs\n".repeat(MEGABYTE / 16)}EOF`, "write a"],
   "a 1 MB string in inline code": [`python3 <<'EOF'\nopen('a', 'w').write('${"a".repeat(MEGABYTE)}')\nEOF`, "write a"],
   "a 1 MB commit message": [`git commit -m '${"a ".repeat(MEGABYTE / 2)}'`, "commit ALL staged"],

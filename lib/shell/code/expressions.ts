@@ -2,7 +2,7 @@
 
 import { absolute } from "../../checkout/paths.ts";
 import type { Call } from "../call.ts";
-import { baseName, dirName, isAmong, SOME_FILES, UNKNOWN } from "../values.ts";
+import { asSomeFiles, baseName, dirName, isAmong, UNKNOWN } from "../values.ts";
 
 /** What is known of an expression. */
 export interface Value {
@@ -48,8 +48,10 @@ export function resultOf({ name = "", owner }: Value, given: readonly Value[], {
   if (name === "joinpath" || (name === "join" && !owner?.texts)) return { texts: path() };
   if (isAmong(name, SAME)) return { texts: path(owner?.texts ? [owner] : args).map((text) => text || ".") };
   if (isAmong(name, LISTINGS)) {
-    const texts = name === "glob" || name === "iglob" || name === "globSync" ? path() : each((top) => `${top}/*`).texts;
-    return { texts: texts.map((pattern) => pattern.replace(/[*?[].*/s, SOME_FILES)) };
+    const texts = name === "glob" || name === "iglob" || name === "globSync"
+      ? path()
+      : each((top) => `${top}/*${name === "rglob" ? textsOf(args[0])[0] : ""}`).texts;
+    return { texts: texts.map(asSomeFiles) };
   }
   if (name === "expanduser" || name === "expand_path") {
     return each((text) => text.replace(/^~/, () => variable("HOME").texts[0]));

@@ -2,7 +2,7 @@
 
 import { type GitConfig, readGitConfig } from "../../checkout/config.ts";
 import { below, isWithin, upFrom } from "../../checkout/paths.ts";
-import { type Checkout, commonDirOf, readHead, rootOfGitDir } from "../../checkout/repository.ts";
+import { type Checkout, commonDirOf, readHead, rootOfGitDir, worktreesOf } from "../../checkout/repository.ts";
 import type { Call } from "../call.ts";
 import { attempt } from "../disk.ts";
 import type { GitOperation, Layer } from "../effects.ts";
@@ -64,6 +64,12 @@ export class GitCall {
   get branch(): string | undefined {
     const checkout = this.checkout();
     return checkout && attempt(() => readHead(checkout).branch);
+  }
+
+  /** The top levels of the repository's worktrees, the main one first. */
+  get worktrees(): string[] {
+    const checkout = this.checkout();
+    return (checkout && attempt(() => worktreesOf(checkout.commonDir).map(({ root }) => root))) ?? [];
   }
 
   setting(key: string): string | undefined {

@@ -1,8 +1,7 @@
 /** The Git commands that make or remove checkouts, or write files outside their own. @module */
 
-import { type Checkout, worktreesOf } from "../../checkout/repository.ts";
+import type { Checkout } from "../../checkout/repository.ts";
 import type { Call } from "../call.ts";
-import { attempt } from "../disk.ts";
 import { baseName, isKnown, UNKNOWN } from "../values.ts";
 import type { GitCall, GitModel } from "./call.ts";
 
@@ -33,19 +32,16 @@ function worktree(git: GitCall): void {
   if (action === "list") call.printsLines(() => listing(git));
   if (!name) return;
   if (action === "add") noteCheckout(call, name, git.checkout());
-  const path = () => call.exists(name) ? name : worktrees(git).find((root) => root.endsWith(`/${name}`)) ?? name;
+  const path = () => call.exists(name) ? name : git.worktrees.find((root) => root.endsWith(`/${name}`)) ?? name;
   if (action === "remove") call.does("purge", path());
   if (action === "move" && destination) call.disk.move(call.path(path()), call.path(destination));
 }
 
-function worktrees(git: GitCall): string[] {
-  const checkout = git.checkout();
-  return (checkout && attempt(() => worktreesOf(checkout.commonDir).map(({ root }) => root))) ?? [UNKNOWN];
-}
-
 function listing(git: GitCall): string[] {
   const isPorcelain = git.args.includes("--porcelain");
-  return worktrees(git).map((root) => isPorcelain ? `worktree ${root}` : `${root} ${UNKNOWN}`);
+  return (git.worktrees.length ? git.worktrees : [UNKNOWN]).map((root) =>
+    isPorcelain ? `worktree ${root}` : `${root} ${UNKNOWN}`
+  );
 }
 
 function clone(git: GitCall): void {

@@ -2,6 +2,7 @@
 
 import type { Call } from "../call.ts";
 import { Options } from "../options.ts";
+import { someFilesOf } from "../programs/filters.ts";
 import type { Status } from "../state.ts";
 import { entryOf, isAmong, quotedForShell, SOME_FILES, UNKNOWN } from "../values.ts";
 import { GitCall, type GitModel } from "./call.ts";
@@ -51,7 +52,11 @@ function read(git: GitCall): Status | void {
   if (args.some((arg) => arg.startsWith("--output"))) call.does("write", git.options("--output").values("--output"));
   if (name === "rev-parse") call.printsLines(() => revParse(git));
   else if (name === "ls-files" || args.some((arg) => isAmong(arg, "--name-only -l --files-with-matches"))) {
-    call.printsLines(() => [SOME_FILES]);
+    call.printsLines(() => {
+      const { operands, beforeDashes } = git.options("-x --exclude -X");
+      const paths = name === "ls-files" ? operands : operands.slice(beforeDashes ?? operands.length);
+      return paths.length ? paths.map((path) => someFilesOf(call, path)) : [SOME_FILES];
+    });
   }
   return "either";
 }

@@ -1,7 +1,5 @@
 /** The Git commands that change what all worktrees share: branches, tags, other refs and the config. @module */
 
-import { worktreesOf } from "../../checkout/repository.ts";
-import { attempt } from "../disk.ts";
 import { isAmong, isKnown, UNKNOWN } from "../values.ts";
 import { GitCall, type GitModel } from "./call.ts";
 
@@ -33,9 +31,19 @@ function prune(git: GitCall): void {
   if (git.name !== "prune" || !git.options().has("-n --dry-run")) git.shares("refs");
 }
 
-/** The branch that is checked out here belongs to this worktree, and any other to the whole repository. */
+/** A call in the worktree that has a branch checked out. */
+function userOf(git: GitCall, branch: string): GitCall | undefined {
+  return git.worktrees.map((root) => new GitCall(git.call.within(root), git.name, [], []))
+    .find((other) => other.branch === branch);
+}
+
+/** A branch belongs to the worktree that has it checked out, and else to the whole repository. */
 function changesBranch(git: GitCall, name: string | undefined): void {
-  if (name === undefined || name === "HEAD" || name === git.branch) git.does({ type: "change" }, { indexOnly: true });
+  if (name === undefined || name === "HEAD" || name === git.branch) {
+    return git.does({ type: "change" }, { indexOnly: true });
+  }
+  const user = userOf(git, name);
+  if (user) user.mayWrite();
   else git.does({ type: "shared", what: "branch", ...isKnown(name) && { name } });
 }
 
@@ -101,15 +109,12 @@ function push(git: GitCall): void {
 }
 
 function updateRef(git: GitCall): void {
-  const options = git.options("-m"), [ref] = options.operands, checkout = git.checkout();
+  const [ref] = git.options("-m").operands;
   if (!ref) return git.shares("refs");
-  if (ref === "HEAD" || ref === `refs/heads/${git.branch}`) return git.does({ type: "switch" }, { indexOnly: true });
-  changesRef(git, ref);
   // Unlike `git branch`, this moves a branch even from under the worktree that has it checked out.
-  for (const { root } of (checkout && attempt(() => worktreesOf(checkout.commonDir))) ?? []) {
-    const other = new GitCall(git.call.within(root), git.name, [], []);
-    if (ref === `refs/heads/${other.branch}`) other.does({ type: "switch" });
-  }
+  const user = ref === "HEAD" ? git : userOf(git, ref.replace("refs/heads/", ""));
+  if (user) user.does({ type: "switch" }, { indexOnly: true });
+  else changesRef(git, ref);
 }
 
 function symbolicRef(git: GitCall): void {

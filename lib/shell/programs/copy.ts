@@ -80,8 +80,7 @@ function install(call: Call): void {
 function ln(call: Call): void {
   const { disk } = call, given = new Options(call.args, `${TARGET} -S --suffix`);
   const options = given.operands.length === 1 && !given.has(TARGET) ? new Options([...call.args, "."]) : given;
-  const last = call.path(options.operands.at(-1) ?? ".");
-  const isLink = isKnown(last) && disk.resolve(last, false) !== disk.resolve(last);
+  const isLink = disk.isLink(call.path(options.operands.at(-1) ?? "."));
   for (const [from, to] of pairsOf(call, options, isLink && options.has("-n --no-dereference -h"))) {
     call.does("replace", to);
     if (!options.has("-s --symbolic") || !isKnown(from + call.path(to))) continue;

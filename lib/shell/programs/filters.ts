@@ -4,12 +4,14 @@ import { childOf } from "../../checkout/paths.ts";
 import type { Call, Model } from "../call.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../state.ts";
-import { isKnown, linesOf, once, SOME_FILES, UNKNOWN } from "../values.ts";
+import { asSomeFiles, isKnown, linesOf, once, SOME_FILES, UNKNOWN } from "../values.ts";
+import { regexOf } from "./regex.ts";
 
 export const FILTERS: Record<string, Model> = {
   head: keepEnd,
   tail: keepEnd,
   sort,
+  tac: (call) => filters(call, new Options(call.args).operands, (lines) => lines.reverse()),
   uniq,
   tee,
   cut,
@@ -26,11 +28,6 @@ export function filters(call: Call, files: readonly string[], change: (lines: st
   if (!call.streams.output) return;
   const texts = (files.length ? files : ["-"]).map((file) => call.content(file));
   call.printsLines(() => change(texts.flatMap((text) => linesOf(text()))));
-}
-
-/** A regular expression with no repeats, groups or classes, which means the same in every dialect and cannot hang. */
-export function plainExpression(source: string, flags = ""): RegExp | undefined {
-  return source.length < 200 && /^(?:[\w\s/.^$,:=@~#-]|\\[./])+$/.test(source) ? new RegExp(source, flags) : undefined;
 }
 
 function keepEnd(call: Call): void {
@@ -82,17 +79,30 @@ function grep(call: Call): Status {
     (isRecursive ? " -g --glob -t --type -T --type-not -r -j --max-depth" : "");
   const options = new Options(call.args, valued), hasPattern = !options.has("-e --regexp -f --file --files");
   const paths = options.operands.slice(hasPattern ? 1 : 0);
-  const expression = hasPattern ? plainExpression(options.operands[0] ?? "", options.has("-i") ? "i" : "") : undefined;
   if (options.has("-l -L --files --files-with-matches --files-without-match")) {
     call.printsLines(() => (paths.length ? paths : ["."]).map((path) => someFilesOf(call, path)));
-  } else if (options.has("-c -o -n -q -r -R") || paths.length > 1) call.printsLines(() => [UNKNOWN]);
+  } else if (options.has("-c -n -q -r -R -f") || paths.length > 1) call.printsLines(() => [UNKNOWN]);
   else {
-    const keeps = (line: string) => !expression || !isKnown(line) || expression.test(line) !== options.has("-v");
-    filters(call, paths, (lines) => lines.filter(keeps));
+    const patterns = hasPattern ? options.operands.slice(0, 1) : options.values("-e --regexp");
+    filters(call, paths, (lines) => matching(call, options, patterns, lines));
   }
   return "either";
 }
 
-export function someFilesOf(call: Call, path: string): string {
-  return call.isDirectory(path) ? childOf(path, SOME_FILES) : path;
+function matching(call: Call, options: Options, patterns: readonly string[], lines: readonly string[]): string[] {
+  const isFixed = options.has("-F") || call.name === "fgrep", isExtended = options.has("-E -P") || call.name !== "grep";
+  const either = patterns.map((pattern) => isFixed ? pattern.replace(/[^\w\s]/g, "[$&]") : pattern)
+    .map((pattern) => options.has("-x") ? `^${pattern}$` : options.has("-w") ? `\\b${pattern}\\b` : pattern)
+    .join(isExtended ? "|" : "\\|");
+  const regex = regexOf(either, isExtended, options.has("-i") ? "i" : "", call.disk.budget);
+  return lines.flatMap((line) => {
+    const expression = isKnown(line + either) ? regex(line) : undefined, found = expression?.exec(line);
+    if (options.has("-o")) return expression ? found?.[0] ?? [] : UNKNOWN;
+    return !expression || !found === options.has("-v") ? line : [];
+  });
+}
+
+/** Stands for the files at or below a path, or for those whose names match `name`. */
+export function someFilesOf(call: Call, path: string, name = ""): string {
+  return call.isDirectory(path) ? childOf(path, asSomeFiles(`*${name}`)) : asSomeFiles(path);
 }

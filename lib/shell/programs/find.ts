@@ -2,8 +2,9 @@
 
 import { childOf } from "../../checkout/paths.ts";
 import type { Call } from "../call.ts";
-import { baseName, dirName, isKnown, SOME_FILES, UNKNOWN } from "../values.ts";
+import { baseName, dirName, isKnown, UNKNOWN } from "../values.ts";
 import { ignoresArguments } from "./dispatch.ts";
+import { someFilesOf } from "./filters.ts";
 import { type Act, type Entry, Query } from "./find_query.ts";
 
 /** More matches than this stand as "some files below the starting point". */
@@ -67,7 +68,9 @@ function search(call: Call, query: Query, root: string, act: Act): string[] {
       return visit({ path: child, depth: depth + 1, type });
     });
   };
-  const isComplete = !call.exists(root) || visit({ path: root, depth: 0, type: call.isDirectory(root) ? "d" : "f" });
-  if (!isComplete) return [childOf(root, SOME_FILES)];
+  const isLink = !root.endsWith("/") && !/^-[HL]$/.test(call.args[0]) && disk.isLink(call.path(root));
+  const type = isLink ? "l" : call.isDirectory(root) ? "d" : "f";
+  const isComplete = !call.exists(root) || visit({ path: root, depth: 0, type });
+  if (!isComplete) return (query.names.length ? query.names : [""]).map((name) => someFilesOf(call, root, name));
   return found.size || !disk.isUnsettled(call.path(root)) ? [...found] : [childOf(root, UNKNOWN)];
 }

@@ -46,6 +46,12 @@ export class Query {
     return { reach: this.#reached.has(act) && this.#reached.get(act), isPruned: !!this.#reached.get("prune") };
   }
 
+  /** The name patterns that pick matches, and do not rule them out. */
+  get names(): string[] {
+    const { args } = this, isSkipped = (at: number) => args[at + 1] === "-prune" && args[at + 2] === "-o";
+    return args.filter((_, at) => args[at - 1] === "-name" && !isAmong(args[at - 2] ?? "", "! -not") && !isSkipped(at));
+  }
+
   #takes(words: string): boolean {
     return isAmong(this.args[this.#at] ?? "", words) && ++this.#at > 0;
   }

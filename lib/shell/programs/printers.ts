@@ -74,7 +74,10 @@ function ls(call: Call): void {
       const entries = call.disk.list(call.path(path))?.map(({ name }) => name).sort() ?? [UNKNOWN];
       return entries.filter((name) => name[0] !== "." || options.has("-a -A"));
     });
-    return names.length ? names : [UNKNOWN];
+    const directory = paths.length === 1 && !names.includes(paths[0]) ? paths[0] : ".";
+    const time = (name: string) => call.disk.stat(call.within(directory).path(name))?.mtime?.getTime() ?? 0;
+    if (options.has("-t")) names.sort((one, other) => time(other) - time(one));
+    return !names.length ? [UNKNOWN] : options.has("-r") ? names.reverse() : names;
   });
 }
 

@@ -70,7 +70,9 @@ function fd(outer: Call): void {
   const options = new Options(start < 0 ? outer.args : outer.args.slice(0, start), valued);
   const call = outer.within(options.value("--base-directory"));
   const roots = [...options.operands.slice(1), ...options.values("--search-path")];
-  const paths = () => (roots.length ? roots : ["."]).map((root) => someFilesOf(call, root));
+  const [word = ""] = options.operands, extension = options.value("-e --extension");
+  const name = (/^\w+$/.test(word) ? `${word}*` : "") + (extension ? `.${extension}` : "");
+  const paths = () => (roots.length ? roots : ["."]).map((root) => someFilesOf(call, root, name));
   if (start < 0) return call.printsLines(paths);
   const words = outer.args.slice(start + 1).filter((word) => word !== ";");
   for (const path of paths()) call.runs(withItem(call, words, path));

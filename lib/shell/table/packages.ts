@@ -1,11 +1,12 @@
 /** The table: package managers. `entry.ts` gives the notation. @module */
 
 export const PACKAGE_MANAGERS = `
-npm: --loglevel,--registry,--cache,--tag,--omit,--userconfig= cd:--prefix,-C
+npm: --loglevel,--registry,--cache,--tag,--omit,--location= cd:--prefix,-C
   exec,x => sh:-c,--call run:*
   -g,--global,--dry-run =>
   !* =>
   pkg set,delete,fix => write:package.json
+  config,c set,delete --location => write:.npmrc
   audit fix => build:.
   version * => write:package.json build:.
   run,run-script * -w,--workspace,--workspaces => maybe:-w,--workspace maybe:.

@@ -105,9 +105,11 @@ env cross-env: ordered -u,--unset= cd:-C,--chdir sh:-S,--split-string
 sudo doas: ordered -u,--user,-g,--group,-p,-C,-h= cd:-D,--chdir
   => run:*
 su runuser: sh:-c,--command
+unshare prlimit: ordered
+  => run:*
 timeout taskset chrt: ordered -s,--signal,-k,--kill-after=
   * => run:*
-nice ionice stdbuf nohup setsid unbuffer chronic caffeinate busybox shx fakeroot xvfb-run ts sshpass: ordered
+nice ionice stdbuf nohup setsid unbuffer chronic caffeinate busybox shx fakeroot xvfb-run sshpass: ordered
     -n,--adjustment,-c,-i,-o,-e,-p,-s=
   => run:*
 time strace ltrace valgrind: ordered -f,--format,-e,-p,-s= write:-o,--output

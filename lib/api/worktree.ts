@@ -25,6 +25,8 @@ export interface WorktreeOptions extends Pick<AcquireOptions, "owner" | "ownerPi
 }
 
 const FOLDER = ".worktrees";
+const SEALED = /Read-only file system|Operation not permitted/;
+const SANDBOX = "\nAn agent's sandbox protects .git. Ask the person's approval to run this command outside it.";
 
 /**
  * Creates a branch and the worktree `<main checkout>/.worktrees/<name>`, and locks it. The lock's `record.root` is
@@ -44,10 +46,15 @@ export async function createWorktree(options: WorktreeOptions = {}): Promise<Loc
   const path = childOf(rootOfGitDir(source.commonDir) ?? source.root, `${FOLDER}/${name}`);
   if (lstat(path)) throw new ProjectLockError("failed", `${quoted(path)} exists already: choose another name`);
   excludeFromGit(source.root, FOLDER);
-  const { code, stderr } = await git("worktree", "add", "--quiet", "-b", name, path);
-  if (code !== 0) {
-    if (!checkoutAt(path)) throw new ProjectLockError("failed", `Git could not add the worktree: ${stderr}`);
-    addWarning(`The worktree is there, but Git's post-checkout hook failed: ${stderr}`);
+  const failure = (stderr: string) =>
+    new ProjectLockError("failed", `Git could not add the worktree: ${stderr}${SEALED.test(stderr) ? SANDBOX : ""}`);
+  const branched = await git("branch", name);
+  if (branched.code !== 0) throw failure(branched.stderr);
+  const { code, stderr } = await git("worktree", "add", "--quiet", path, name);
+  if (code !== 0 && !checkoutAt(path)) {
+    await git("branch", "-d", name);
+    throw failure(stderr);
   }
+  if (code !== 0) addWarning(`The worktree is there, but Git's post-checkout hook failed: ${stderr}`);
   return acquire(path, terms);
 }

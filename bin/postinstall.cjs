@@ -9,7 +9,7 @@ const process = require("node:process");
 const NODE_SHEBANG = "#!/usr/bin/env node\n";
 const SHELL_LINES = [
   "#!/bin/sh\n",
-  '":" //; self=$(readlink -f "$0" 2>/dev/null); root=${self%/bin/*}; ',
+  '":" //; export DENO_NO_UPDATE_CHECK=1; self=$(readlink -f "$0" 2>/dev/null); root=${self%/bin/*}; ',
   'for deno in "$root/node_modules/deno/deno" "$root/../deno/deno"; do [ -n "$self" ] && [ -x "$deno" ] && ',
   'exec "$deno" run -A --no-config --no-lock "$root/dist/project-lock.js" "$@"; done; exec node "$0" "$@"\n',
 ].join("");

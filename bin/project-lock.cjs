@@ -26,6 +26,8 @@ function findDeno() {
 const deno = findDeno();
 const script = path.join(__dirname, "../dist/project-lock.js");
 const args = ["run", "-A", "--no-config", "--no-lock", script, ...process.argv.slice(2)];
+// This Deno is npm's to upgrade, so it must not look for a newer one.
+process.env.DENO_NO_UPDATE_CHECK = "1";
 
 // From Node 22.15 on, and not on Windows, Deno can take this process over.
 if (process.platform !== "win32") process.execve?.(deno, [deno, ...args], process.env);

@@ -38,7 +38,7 @@ export const command: Command = {
     if (done[0].error) return report(invocation, done);
     for (const plan of plans) done.push(await perform(plan));
     const installed = targets.filter((_, position) => !done[position + 1].error);
-    return report(invocation, [...done, ...await record()], stepsLeft(installed));
+    return report(invocation, [...done, ...await record()], await stepsLeft(installed));
   },
 };
 
@@ -49,10 +49,10 @@ function chosenTargets({ operands, has }: Invocation): Target[] {
   throw new ProjectLockError("failed", `No agent client was found. Name one of ${TARGET_NAMES.join(", ")}`);
 }
 
-function stepsLeft(installed: readonly Target[]): string[] {
+async function stepsLeft(installed: readonly Target[]): Promise<string[]> {
   const bin = parentOf(runtimePaths().launcher);
   return [
-    ...installed.flatMap((target) => target.steps()),
+    ...(await Promise.all(installed.map((target) => target.steps?.() ?? []))).flat(),
     ...installed.some(({ name }) => name !== "git") ? ["Restart any agent that is running"] : [],
     ...isOnPath("project-lock") ? [] : [`To run project-lock by name, add ${bin} to PATH`],
     `Check the result: ${ownCommand("doctor")}`,

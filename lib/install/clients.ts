@@ -3,6 +3,7 @@
 import { childOf } from "../checkout/paths.ts";
 import { readText } from "../files.ts";
 import { isObject, type JsonObject } from "../json.ts";
+import { isApproved } from "./codex_trust.ts";
 import { type Extra, extrasIn, member, parseObject } from "./jsonc.ts";
 import { NATIVE_SHELL, type Shell } from "./launch.ts";
 import { userDirectory } from "./runtime.ts";
@@ -30,8 +31,8 @@ export interface Client {
   sample(call: SampleCall): JsonObject;
   /** Whether the client takes this answer for a refusal. */
   refuses(answer: JsonObject): boolean;
-  /** Why the client will not run the hook that `file` holds, with the remedy. */
-  obstacle?(file: string, text: string): string | undefined;
+  /** Why the client will not run the hook in a file with this text, with the remedy. */
+  obstacle?(text: string): string | undefined | Promise<string | undefined>;
   /** What only the user can do after `install --project`. */
   readonly projectStep?: string;
 }
@@ -78,7 +79,7 @@ const claude: Client = {
   readByOthers: true,
   sample: (call) => envelope(call, "PreToolUse", "Write", { file_path: call.path, content: "" }),
   refuses: deniesPermission,
-  obstacle: (_file, text) =>
+  obstacle: (text) =>
     member(parseObject(text), "disableAllHooks")?.value === true
       ? `"disableAllHooks" is set. Remove it`
       : dialectObstacle(text, "a byte order mark"),
@@ -108,12 +109,11 @@ const codex: Client = {
       command: `*** Begin Patch\n*** Add File: ${call.path}\n+\n*** End Patch\n`,
     }),
   refuses: deniesPermission,
-  obstacle(file, text) {
-    const trust = readText(childOf(codex.userDirectory(), "config.toml"))?.replace(/\\+/g, "/");
-    return dialectObstacle(text) ??
-      (trust?.includes(`${file}:pre_tool_use:`)
-        ? undefined
-        : "Codex skips hooks until you trust them. Start codex and approve them, or use /hooks");
+  async obstacle(text) {
+    const approved = await isApproved(text, readText(childOf(codex.userDirectory(), "config.toml")) ?? "");
+    const untrusted =
+      "Codex skips new and changed hooks until you trust them. Start codex and approve them, or use /hooks";
+    return dialectObstacle(text) ?? (approved ? undefined : untrusted);
   },
   projectStep: "Trust the project in Codex",
 };
@@ -135,7 +135,7 @@ const gemini: Client = {
   }),
   sample: (call) => envelope(call, "BeforeTool", "write_file", { file_path: call.path, content: "" }),
   refuses: ({ decision }) => decision === "deny" || decision === "block",
-  obstacle: (_file, text) =>
+  obstacle: (text) =>
     member(member(parseObject(text), "hooksConfig"), "enabled")?.value === false
       ? `"hooksConfig.enabled" is false. Remove it`
       : dialectObstacle(text, "comments"),

@@ -68,11 +68,14 @@ async function examineSite(site: Site): Promise<Result[]> {
     return [problem(`${site.file} is not as install writes it, so it was not tried`, reinstall)];
   }
 
+  // In an agent's sandbox the trial would fail, though the client runs the real hook outside it.
+  if (storeProblem()) return [note("Installed, but not tried: the state directory cannot be written from here")];
+
   const failure = await tryHook(site.client, command);
   const { enforce } = loadSettings();
   if (failure && enforce !== "deny") return [problem(`Not protected: enforce is ${enforce}`, "Set it to deny")];
   if (failure) return [problem(`Not protected: ${failure}`, reinstall)];
-  const obstacle = site.obstacle();
+  const obstacle = await site.obstacle();
   return [
     obstacle ? problem(`Not protected: ${obstacle}`) : ok("Protected: a conflicting write was refused"),
     ...outdated ? [note(`${site.file} is not as this version writes it`, reinstall)] : [],

@@ -89,10 +89,6 @@ export class GitHook implements Target {
     return [...this.#removeCheckLine(), ...await this.#removeForwarders()];
   }
 
-  steps(): string[] {
-    return [];
-  }
-
   /** The text of the repository's own hook, if a line of shell can be added to it. */
   #editableHook(): string | undefined {
     const info = lstat(this.#ownHook);

@@ -13,7 +13,8 @@ import { isOnPath, WINDOWS } from "./programs.ts";
 import { DENO_RUN, runtimePaths } from "./runtime.ts";
 
 export type Shell = "sh" | "powershell";
-export type HookCommand = (shell: Shell, event?: string) => string;
+/** The command names its event, as Copilot's payloads do not, even some that it sends to Claude Code's hooks. */
+export type HookCommand = (shell: Shell, event: string) => string;
 
 export interface Launch {
   /** Left out where several clients read the file: the hook then tells them apart by their payloads. */
@@ -37,14 +38,16 @@ export function hookCommand({ client, shared }: Launch): HookCommand {
 
   return (shell, event) => {
     const word = (text: string) => spell(text, shell, shared);
-    const options = [...client ? ["--client", client] : [], ...event ? ["--event", event] : [], "--state-dir", state];
+    const options = [...client ? ["--client", client] : [], "--event", event, "--state-dir", state];
     const line = [...program, ...options, ...cli].map(word).join(" ");
+    // A teammate who has not installed it hears so once a session.
+    const notice = !shared || /^session.?(?:start|created)$/i.test(event) ? word(MISSING) : "''";
     if (shell === "powershell") {
       const present = files.map((file) => `(Test-Path -LiteralPath ${word(file)})`).join(" -and ");
-      return `if (${present}) { & ${line} } else { ${word(MISSING)} }`;
+      return `if (${present}) { & ${line} } else { ${notice} }`;
     }
     // `exec` makes the client the hook's parent. The form is also valid in zsh and fish, which Codex may use.
-    return `${files.map((file) => `test -f ${word(file)} && `).join("")}exec ${line} || echo ${word(MISSING)}`;
+    return `${files.map((file) => `test -f ${word(file)} && `).join("")}exec ${line} || echo ${notice}`;
   };
 }
 

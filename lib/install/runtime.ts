@@ -60,13 +60,14 @@ export async function runtimeChanges(): Promise<Change[]> {
 
   const code = await scripts();
   const flags = [...DENO_RUN, "--no-config", "-A"];
+  const script = `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\nexec ${shellCommand(deno, ...flags, cli)} "$@"\n`;
   const writable = `${JSON.stringify({ permissions: { default: { write: [state] } } })}\n`;
   return [
     ...makePrivateDirectory(state),
     ...copyProgram(Deno.execPath(), deno),
     ...setText(hook, code.hook),
     ...setText(cli, code.cli),
-    ...setText(launcher, `#!/bin/sh\nexec ${shellCommand(deno, ...flags, cli)} "$@"\n`, { executable: true }),
+    ...setText(launcher, script, { executable: true }),
     ...WINDOWS ? setText(`${launcher}.cmd`, `@"%~dp0..\\deno.exe" ${flags.join(" ")} "%~dp0..\\cli.mjs" %*\r\n`) : [],
     ...state.includes(",") ? setText(permissions, writable) : [],
   ];

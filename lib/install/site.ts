@@ -16,7 +16,7 @@ export interface Target {
   install(): Promise<Change[]>;
   uninstall(): Promise<Change[]>;
   /** What is left for the user to do. */
-  steps(): string[];
+  steps?(): Promise<string[]>;
 }
 
 export class Site implements Target {
@@ -48,9 +48,9 @@ export class Site implements Target {
     return this.client.wiring.gate(exactText(this.file));
   }
 
-  obstacle(): string | undefined {
+  async obstacle(): Promise<string | undefined> {
     const text = exactText(this.file);
-    const obstacle = this.client.obstacle?.(this.file, text.trim() ? text : "{}");
+    const obstacle = await this.client.obstacle?.(text.trim() ? text : "{}");
     return obstacle && `${this.file}: ${obstacle}`;
   }
 
@@ -78,12 +78,13 @@ export class Site implements Target {
     }));
   }
 
-  steps(): string[] {
-    const otherSkill = `${
-      skillPath(this.#directory)
-    } is not ours and was kept. To get ours, remove it and install again`;
-    return [this.root && this.client.projectStep, this.obstacle(), hasOtherSkill(this.#directory) && otherSkill]
-      .filter((step) => typeof step === "string");
+  async steps(): Promise<string[]> {
+    const skill = skillPath(this.#directory);
+    return [
+      this.root && this.client.projectStep,
+      await this.obstacle(),
+      hasOtherSkill(this.#directory) && `${skill} is not ours and was kept. To get ours, remove it and install again`,
+    ].filter((step) => typeof step === "string");
   }
 
   async #edit(edit: (text: string) => string | Promise<string>): Promise<Change[]> {

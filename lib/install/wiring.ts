@@ -25,7 +25,7 @@ export function hookTable(shell: Shell, gateEvent: string, events: Readonly<Reco
     add(text, command) {
       text = removeHandlers(text.trim() ? text : "{}\n", (event, nth) => nth > 0 || !Object.hasOwn(events, event));
       for (const [event, { matcher, ...options }] of Object.entries(events)) {
-        const handler = { type: "command", command: command(shell), ...options };
+        const handler = { type: "command", command: command(shell, event), ...options };
         text = register(text, event, { ...matcher && { matcher }, hooks: [handler] });
       }
       return text;
@@ -38,7 +38,7 @@ export function hookTable(shell: Shell, gateEvent: string, events: Readonly<Reco
   };
 }
 
-function ourHandlers(text: string): { event: string; nth: number; group: Node; handler: Node }[] {
+export function ourHandlers(text: string): { event: string; nth: number; group: Node; handler: Node }[] {
   const table = text.trim() ? member(parseObject(text), "hooks") : undefined;
   return [...new Map(properties(table))].flatMap(([event, groups]) =>
     (groups.children ?? [])
@@ -73,7 +73,7 @@ function register(text: string, event: string, group: JsonObject): string {
   return append(text, groups, group);
 }
 
-/** Copilot's format, in a file of our own. Its payloads do not name their event, so each command does. */
+/** Copilot's format, in a file of our own. */
 export function hookFile(shell: Shell, gateEvent: string, events: readonly string[]): Wiring {
   const key = shell === "sh" ? "bash" : "powershell";
   const commandOf = (text: string) =>

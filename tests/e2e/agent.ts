@@ -35,13 +35,13 @@ export class Agent {
   #arrival = Promise.withResolvers();
 
   /** Resolves once the client has asked its model what to do first. */
-  static async start(world, name, cwd, { sandbox = false, env = {} } = {}) {
+  static async start(world, name, cwd, { env = {}, ...manner } = {}) {
     const program = await programOf(name);
     const agent = new Agent();
     agent.#driver = DRIVERS[name];
     agent.#server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => agent.#answer(request));
     const url = `http://127.0.0.1:${agent.#server.addr.port}`;
-    const launch = agent.#driver.start({ url, sandbox });
+    const launch = agent.#driver.start({ url, ...manner });
     // Whatever else a client would fetch comes here too, and is not found.
     const proxy = { HTTPS_PROXY: url, HTTP_PROXY: url, NO_PROXY: "127.0.0.1,localhost" };
     Deno.mkdirSync(world.path("tmp"), { recursive: true });

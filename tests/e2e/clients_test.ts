@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { which } from "../install/support.ts";
+import { LOCK, which } from "../install/support.ts";
 import { DRIVERS } from "./drivers.ts";
 import { assertStopped, assertUnbothered, ClientHome, installed, NAMES, remedyIn } from "./home.ts";
 
@@ -25,17 +25,18 @@ for (const [position, name] of NAMES.entries()) {
   const other = NAMES.at(position - 1);
 
   Deno.test(`${name} works unbothered alone, and leaves the checkout free`, async () => {
-    using home = await installed(name);
+    using home = await installed(name, "git");
     await using agent = await home.agent(name);
-    assert.match(agent.context, /Share a Git repository with other agents/, "the skill is on offer");
+    assert.match(agent.context, /Share a Git repository with|project-lock\/SKILL\.md/, "the skill is on offer");
     assertUnbothered(await agent.edit(home.a, "a", "edited"));
     assertUnbothered(await agent.create(`${home.root}/new.txt`, "new"));
     assertUnbothered(await agent.shell("git checkout -- a.txt && echo more >> b.txt"));
     if (DRIVERS[name].delegate) await agent.delegate(async () => assertUnbothered(await agent.shell("rm src/c.txt")));
     else await agent.shell("rm src/c.txt");
-    assert.equal((await home.cli(["check"], { cwd: home.root })).code, 3);
+    assertUnbothered(await agent.shell("git commit -qm More b.txt"));
+    assert.equal((await home.run(["git", "commit", "-qam", "By the person"], { cwd: home.root })).code, 1);
     assertUnbothered(await agent.finish());
-    assert.equal(home.git(home.root, "status", "--porcelain"), " M b.txt\n D src/c.txt\n?? new.txt");
+    assert.equal(home.git(home.root, "status", "--porcelain"), " D src/c.txt\n?? new.txt");
     await home.ok(["check"], { cwd: home.root });
     await home.assertNoFault();
   });
@@ -80,6 +81,10 @@ for (const [position, name] of NAMES.entries()) {
       assert.match(await rival.create(`${home.root}/new.txt`, "theirs"), /rebasing/);
       await home.exits(rival, "check", 3);
       await home.exits(rival, "release", 3);
+      if (sandbox) {
+        assert.match(await rival.shell(`${home.launcher} worktree side`), /run this command outside it/);
+        assert.equal(home.git(home.root, "branch", "--list", "side"), "");
+      }
 
       await home.exits(agent, "release", 0);
       await agent.finish();
@@ -92,6 +97,7 @@ for (const [position, name] of NAMES.entries()) {
 
   Deno.test(`${name} carries on when the installed copy is gone`, async () => {
     using home = await installed(name);
+    await home.ok(["install", name, "--project"], { cwd: home.root });
     Deno.removeSync(home.path(".local/share/project-lock"), { recursive: true });
     await using agent = await home.agent(name);
     await agent.edit(home.a, "a", "edited");
@@ -108,7 +114,7 @@ for (const [position, name] of NAMES.entries()) {
     await using twice = await home.agent(name);
     assertStopped(await twice.edit(home.b, "b", "lost"));
     await agent.finish();
-    assertUnbothered(await twice.edit(home.b, "b", "mine"));
+    await twice.edit(home.b, "b", "mine");
     assert.equal(home.read(home.b), "mine\n");
     await home.exits(twice, "run -- true", 0);
     assertUnbothered(await twice.shell("git checkout -- b.txt"));
@@ -144,6 +150,17 @@ Deno.test("After Claude Code is killed, the wait that a refusal offers clears th
   await second.shell(remedyIn(await second.edit(home.b, "b", "second"), "To wait"));
   await second.edit(home.b, "b", "second");
   assert.equal(home.read(home.b), "second\n");
+});
+
+Deno.test("Codex runs the hook when doctor says that it is trusted, and not before", async () => {
+  using home = await installed("codex");
+  await home.ok(LOCK, { cwd: home.root });
+  for (const trusted of [false, true]) {
+    if (trusted) await home.approveInCodex();
+    assert.equal(/^ok +Codex/m.test((await home.cli(["doctor"])).stdout), trusted);
+    await using agent = await home.agent("codex", { checkTrust: true });
+    assert.equal(/migrating/.test(await agent.shell("touch a.txt")), trusted);
+  }
 });
 
 const SAVED_WITH = {

@@ -32,11 +32,11 @@ export const DRIVERS = {
   codex: {
     npm: "@openai/codex@0.177.4",
     protocol: responses,
-    start: ({ url, sandbox }) => ({
+    start: ({ url, sandbox, checkTrust }) => ({
       args: [
         ...["exec", "--sandbox", sandbox ? "workspace-write" : "danger-full-access"],
         // Stands in for the approval that a person gives at the first start.
-        "--dangerously-bypass-hook-trust",
+        ...checkTrust ? [] : ["--dangerously-bypass-hook-trust"],
         ...[
           `model="gpt-5.5"`,
           `model_provider="mock"`,

@@ -49,7 +49,7 @@ export const assertStopped = (result) => assert.match(result, /project-lock wait
 
 /** The command that a refusal prints under a heading. */
 export function remedyIn(refusal, heading) {
-  const found = new RegExp(`${heading}.*:\\n {4}(.*?)(?:\\. Command: .*)?$`, "m").exec(refusal);
+  const found = new RegExp(`${heading}.*:\\n {4}(.*)$`, "m").exec(refusal);
   assert.ok(found, refusal);
   return found[1];
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { Home } from "./support.ts";
 
 const problemsIn = ({ json }) => json.findings.filter(({ status }) => status === "problem");
@@ -7,7 +8,7 @@ const HOOK = ".local/share/project-lock/hook.mjs";
 Deno.test("doctor tries all five installed hooks and leaves nothing behind", async () => {
   using home = new Home();
   await home.ok(["install", "claude", "codex", "gemini", "copilot", "opencode"]);
-  home.write(".codex/config.toml", `[hooks.state."${home.path(".codex/hooks.json")}:pre_tool_use:0:0"]\n`);
+  await home.approveInCodex();
   const { json } = await home.ok(["doctor", "--json"]);
   assert.equal(json.findings.filter(({ message }) => message.startsWith("Protected")).length, 5);
   assert.deepEqual(json.findings.filter(({ status }) => status !== "ok"), []);
@@ -28,6 +29,15 @@ const faults = [
   ["hooks that are switched off", setKey("disableAllHooks", true), /disableAllHooks/],
   ["a client without the hook", (home) => home.write(".gemini/settings.json", "{}"), /install gemini$/],
   ["a hook that Codex does not trust", (home) => home.ok(["install", "codex"]), /until you trust/],
+  ["a hook that has changed since Codex trusted it", async (home) => {
+    await home.ok(["install", "codex"], { env: { PATH: dirname(home.write("on path/project-lock", "")) } });
+    await home.approveInCodex();
+    assert.match((await home.ok(["install", "codex"])).stdout, /until you trust/);
+  }, /until you trust/],
+  ["a state directory that cannot be written", (home) => {
+    Deno.removeSync(home.state, { recursive: true });
+    home.write("state", "a file");
+  }, /outside an agent's sandbox/],
   ["another state directory", (home) => home.env.PROJECT_LOCK_STATE_DIR += "2", /keeps its state elsewhere/],
   ["enforcement that only warns", (home) => home.env.PROJECT_LOCK_ENFORCE = "warn", /enforce is warn/],
   ["an invalid setting", (home) => home.env.PROJECT_LOCK_CLAIM = "all", /Ignored claim/],

@@ -71,7 +71,7 @@ Deno.test("Bare install finds clients by directory and on PATH, and says what is
   const { json } = await home.ok(["install", "--json"], { env: { CODEX_HOME: home.path("elsewhere") } });
   assert.deepEqual(json.targets.map(({ name }) => name), ["program", "codex", "gemini"]);
   assert.ok(home.has("elsewhere/hooks.json"));
-  assert.match(json.steps.join("\n"), /Codex skips hooks until you trust them/);
+  assert.match(json.steps.join("\n"), /Codex skips .*hooks until you trust them/);
 });
 
 for (
@@ -113,7 +113,10 @@ Deno.test("Project settings name no home, so they work for a teammate, and unins
   assert.ok(!home.has(SETTINGS));
 
   const teammate = { settings: `${root}/${SETTINGS}`, env: { HOME: home.path("team mate") } };
-  assert.match((await home.claudeWrites(root, teammate)).json.systemMessage, /missing/);
+  const [{ hooks: [{ command }] }] = JSON.parse(home.read(teammate.settings)).hooks.SessionStart;
+  assert.match((await home.run(["/bin/sh", "-c", command], teammate)).json.systemMessage, /missing/);
+  const { code, stdout } = await home.claudeWrites(root, teammate);
+  assert.deepEqual([code, stdout.trim()], [0, ""]);
   await home.ok(["install", "gemini"], teammate);
   await home.ok(LOCK, { ...teammate, cwd: root });
   assertRefused(await home.claudeWrites(root, teammate));

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { approvalOf } from "../../lib/install/codex_trust.ts";
 import { bundleInto } from "../../scripts/bundle.ts";
 import { World } from "../support/world.ts";
 
@@ -43,6 +44,13 @@ export class Home extends World {
 
   has(path) {
     return existsSync(this.path(path));
+  }
+
+  /** Records what Codex does when the person trusts the hook that judges tool calls. */
+  async approveInCodex() {
+    const file = join(this.env.HOME, ".codex/hooks.json");
+    const { key, hash } = await approvalOf(this.read(file));
+    this.write(join(file, "../config.toml"), `[hooks.state."${file}${key}"]\ntrusted_hash = "${hash}"\n`);
   }
 
   /** Runs the command that Claude Code would run before a write to `root`. */

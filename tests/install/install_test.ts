@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
 import manifest from "../../deno.json" with { type: "json" };
+import { shellCommand } from "../../lib/text.ts";
 import npmManifest from "../../package.json" with { type: "json" };
 import { assertRefused, BUNDLE, Home, LOCK } from "./support.ts";
 
@@ -31,6 +33,38 @@ Deno.test("The hook outlives the copy it was installed from, and its state direc
   await home.ok(LOCK, { cwd: root });
   for (const directory of ["npx", "state"]) Deno.removeSync(home.path(directory), { recursive: true });
   assertRefused(await home.claudeWrites(root));
+});
+
+Deno.test("The single file runs from any folder with an empty cache, and may fetch nothing", async () => {
+  using home = new Home();
+  const cwd = home.repository("app", { "package.json": '{ "type": "commonjs" }', "a.txt": "a" });
+  const offline = [Deno.execPath(), "run", "-A", "--cached-only", "--deny-net", BUNDLE.cli];
+  for (const args of [["install", "claude"], LOCK, ["changes"], ["explain", "git clean -f"]]) {
+    const { stderr } = await home.run([...offline, ...args], { cwd, env: { DENO_DIR: home.path("cache") } });
+    assert.equal(stderr, "");
+  }
+  assertRefused(await home.claudeWrites(cwd));
+});
+
+// A script stands in for the executable, which the release workflow tries on each system.
+Deno.test("An executable installs a copy of itself as the hook", async () => {
+  using home = new Home();
+  const cwd = home.repository();
+  const main = home.write(
+    "main.mjs",
+    `Object.defineProperty(Deno, "build", { value: { ...Deno.build, standalone: true } });
+    Deno.execPath = () => Deno.env.get("PROGRAM");
+    await import("${pathToFileURL(BUNDLE.cli)}");`,
+  );
+  const start = shellCommand(Deno.execPath(), "run", "-A", main);
+  const program = home.write("downloads/program", `#!/bin/sh\nPROGRAM=$0 exec ${start} "$@"\n`);
+  Deno.chmodSync(program, 0o755);
+  assert.equal((await home.run([program, "install", "claude"])).code, 0);
+  Deno.removeSync(program);
+  assert.ok(home.read(SETTINGS).includes(`exec ${home.launcher} hook `));
+  assert.match((await home.run([home.launcher, "doctor"])).stdout, /^ok +Claude Code[^]*^ok +Installed copy/m);
+  await home.ok(LOCK, { cwd });
+  assertRefused(await home.claudeWrites(cwd));
 });
 
 for (const file of ["deno", "hook.mjs"]) {

@@ -1,0 +1,137 @@
+/**
+ * The rules as a user would state them. It shares no code with the product, and does not predict commands: it is
+ * shown what each one did to a real repository.
+ *
+ * @module
+ */
+
+import { difference, isClean, linesAnywhere, linesIn } from "./disk.ts";
+
+export const PERSON = { name: "person" };
+const [LEASE_TTL, LONGEST_CALL] = [3, 10];
+
+export class Reference {
+  /** In minutes. */
+  now = 0;
+  lock;
+  lease;
+  sessions = [];
+  /** By number: the `author`, and the `suspects` whom a hook cannot tell from the author. */
+  edits = [];
+  /** Who removed or moved each path. That leaves no line to go by. */
+  movers = new Map();
+  committed = new Set();
+  stashers = new Map();
+
+  constructor(claim) {
+    this.claim = claim;
+  }
+
+  /** `unsure` follows a clock that was set back, until the session is heard from. */
+  stateOf(session) {
+    if (!session || session.closed) return "closed";
+    if (session.unsure) return "unsure";
+    const busy = [...session.open, ...session.running.values()].some(({ at }) => this.now - at < LONGEST_CALL);
+    return busy || this.now - session.seen < LEASE_TTL ? "active" : "idle";
+  }
+
+  relation(caller, author) {
+    if (author.session !== caller.session) return this.stateOf(author.session);
+    return !caller.agent || caller.agent === author.agent ? "mine" : "active";
+  }
+
+  /** Whether someone else holds the checkout: `yes`, `no` or `unsure`. */
+  isHeldAgainst({ session }) {
+    if (this.lock) return session && this.lock.session === session ? "no" : "yes";
+    if (!this.lease || this.lease === session) return "no";
+    return { active: "yes", unsure: "unsure" }[this.stateOf(this.lease)] ?? "no";
+  }
+
+  /** The edits behind some lines, but for those that are safe in a commit. */
+  editsIn(lines) {
+    return [...lines].map((line) => line.split(" ")[1]).filter((token) => token && !this.committed.has(token))
+      .map((token) => this.edits[parseInt(token)]);
+  }
+
+  /** Lines that are nowhere any more. A `was` line only marks where overwritten work stood. */
+  lost(before, after) {
+    return [...linesAnywhere(before).difference(linesAnywhere(after))]
+      .filter((line) => line.startsWith("by ") && this.editsIn([line]).length);
+  }
+
+  /** Whether the hook `must` object to a command that has this outcome, and whether it `may`. */
+  duty(caller, { kind, names = [] }, before, after) {
+    const rivals = ["active", "idle", "unsure"];
+    const sharing = this.claim === "files";
+    const judge = (matters, certain, lines, paths, others = []) => {
+      const counts = (actor) => matters.includes(this.relation(caller, actor));
+      const surely = (actor) => counts(actor) && (matters.includes("idle") || !actor.session.unsure);
+      const possible = [
+        ...this.editsIn(lines).flatMap(({ author, suspects }) => [author, ...suspects]),
+        ...paths.flatMap((path) => this.movers.get(path) ?? []),
+        ...others,
+      ];
+      return {
+        must: this.editsIn(certain.filter((line) => line.startsWith("by ")))
+          .some(({ author, suspects }) => surely(author) && suspects.every(surely)),
+        may: possible.some(counts),
+      };
+    };
+    const { lines, paths } = difference(before, after);
+    const [[id, entry] = []] = Object.entries(before.stashes);
+    switch (kind) {
+      case "discard":
+        return judge([...rivals, "closed"], this.lost(before, after), lines, paths);
+      case "gather":
+        return judge(sharing ? rivals : ["active", "unsure"], lines, lines, paths);
+      case "pop":
+      case "drop": {
+        if (!id) break;
+        const maker = this.stashers.get(id);
+        if (rivals.includes(this.relation(caller, maker))) return { must: true, may: true };
+        if (kind === "pop") break;
+        const lost = this.lost(before, after)
+          .filter((line) => !maker.session || this.editsIn([line])[0].author.session !== maker.session);
+        return judge([...rivals, "closed"], lost, linesIn(entry), [...this.movers.keys()], [maker]);
+      }
+      case "write":
+      case "sweep": {
+        if (!sharing) break;
+        const files = kind === "write" ? names : Object.keys(before.work).filter((path) => path.startsWith("src/"));
+        const present = files.flatMap((path) => [...before.work[path] ?? [], ...before.index[path] ?? []]);
+        const otherSessions = files.filter((path) => paths.includes(path)).flatMap((path) => before.work[path] ?? [])
+          .filter((line) => this.editsIn([line]).some(({ author }) => author.session !== caller.session));
+        const underWay = this.sessions.flatMap(({ open }) => open).filter(({ names }) =>
+          names.some((name) => files.includes(name))
+        );
+        return judge(rivals, otherSessions, present, files, underWay.map(({ actor }) => actor));
+      }
+    }
+    return { must: false, may: false };
+  }
+
+  /** Takes note of what a command really did. */
+  observe(actor, { kind, names = [] }, before, after) {
+    for (const id of Object.keys(after.stashes)) if (!before.stashes[id]) this.stashers.set(id, actor);
+    const gone = Object.keys(before.work).filter((path) => !after.work[path]);
+    if (gone.length && ["write", "discard"].includes(kind)) {
+      const places = [...gone, ...names];
+      const lines = places.flatMap((path) => before.work[path] ?? []);
+      const involved = [
+        ...[actor, ...this.suspectsFor(actor)],
+        ...this.editsIn(lines).flatMap(({ author, suspects }) => [author, ...suspects]),
+        ...places.flatMap((path) => this.movers.get(path) ?? []),
+      ];
+      for (const path of places) this.movers.set(path, involved);
+    }
+    for (const line of linesIn(after.head)) this.committed.add(line.split(" ")[1]);
+    if (Object.keys(after.stashes).length) return;
+    for (const path of this.movers.keys()) if (isClean(after, path)) this.movers.delete(path);
+  }
+
+  /** While a call seems to be running, a change that no tool announces may be that call's. */
+  suspectsFor(actor) {
+    return this.sessions.flatMap(({ open }) => open).filter(({ at }) => this.now - at < LONGEST_CALL)
+      .map((call) => call.actor).filter((other) => other.name !== actor.name);
+  }
+}

@@ -40,4 +40,6 @@ export interface Adapter {
   open(payload: JsonObject): Envelope;
   /** Undefined members are left out, and an empty reply is not sent. */
   reply(answer: Answer, event: string): JsonObject;
+  /** Where a reply cannot hold a warning, the line before it that does. */
+  aside?(warning: string): JsonObject;
 }

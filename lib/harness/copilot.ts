@@ -12,17 +12,17 @@ export const copilot: Adapter = {
     tool: toolName,
     input: toolArgs,
   }),
-  reply: ({ objection, note, warning }) => ({
-    systemMessage: warning,
+  reply: ({ objection, note }) => ({
     permissionDecision: objection?.decision,
     permissionDecisionReason: objection?.reason,
     additionalContext: note,
   }),
+  aside: (message) => ({ type: "progress", message }),
 };
 
 /** Copilot also runs a project's Claude Code hooks, with Claude's envelope around its own arguments. */
 export const copilotAsClaude: Adapter = {
   ...copilot,
   open: (payload) => ({ ...openClaudeEnvelope(payload), parent: payload.parent_agent_id }),
-  reply: claude.reply,
+  reply: ({ objection, note }, event) => claude.reply({ objection, note }, event),
 };

@@ -74,6 +74,8 @@ function send(adapter: Adapter, event: string, answer: Answer): void {
     ...answer.warning ? [answer.warning] : [],
     ...takeWarnings().map((text) => `${OUR_NAME}: ${inline(text)}`),
   ];
-  const reply = JSON.stringify(adapter.reply({ ...answer, warning: warnings.join("\n") || undefined }, event));
+  const warning = warnings.join("\n") || undefined;
+  if (warning && adapter.aside) printRaw(`${JSON.stringify(adapter.aside(warning))}\n`);
+  const reply = JSON.stringify(adapter.reply({ ...answer, warning }, event));
   if (reply !== "{}") printRaw(`${reply}\n`);
 }

@@ -7,6 +7,7 @@
  */
 
 import { below, homeDirectory, isWithin } from "../checkout/paths.ts";
+import { adapterFor } from "../harness/detect.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
 import { shellWord } from "../text.ts";
 import { isOnPath, WINDOWS } from "./programs.ts";
@@ -24,7 +25,10 @@ export interface Launch {
 }
 
 // Gemini and Copilot would take the status of a missing program for a refusal of every call.
-const MISSING = JSON.stringify({ systemMessage: "project-lock is missing, so nothing is protected: install it again" });
+const MISSING = "project-lock is missing, so nothing is protected: install it again";
+
+/** Deno caches what V8 compiles at load, so compiling all of the hook then spares every later call from compiling. */
+const QUICK_START = "--v8-flags=--no-lazy,--min-semi-space-size=4";
 
 export function hookCommand({ client, shared }: Launch): HookCommand {
   const { deno, hook, launcher, permissions } = runtimePaths();
@@ -33,15 +37,16 @@ export function hookCommand({ client, shared }: Launch): HookCommand {
   // Deno splits the value of --allow-write at every comma, and has no escape for one.
   const write = state.includes(",") ? ["-q", "--config", permissions, "-P"] : ["--no-config", `--allow-write=${state}`];
   const sandbox = ["--no-prompt", "--allow-read", "--allow-env", "--allow-sys=hostname", ...write];
-  const program = Deno.build.standalone ? [launcher, "hook"] : [deno, ...DENO_RUN, ...sandbox, hook];
+  const program = Deno.build.standalone ? [launcher, "hook"] : [deno, ...DENO_RUN, QUICK_START, ...sandbox, hook];
   const cli = shared || !isOnPath("project-lock") ? ["--cli", launcher] : [];
+  const missing = JSON.stringify(adapterFor({}, client).aside?.(MISSING) ?? { systemMessage: MISSING });
 
   return (shell, event) => {
     const word = (text: string) => spell(text, shell, shared);
     const options = [...client ? ["--client", client] : [], "--event", event, "--state-dir", state];
     const line = [...program, ...options, ...cli].map(word).join(" ");
     // A teammate who has not installed it hears so once a session.
-    const notice = !shared || /^session.?(?:start|created)$/i.test(event) ? word(MISSING) : "''";
+    const notice = !shared || /^session.?(?:start|created)$/i.test(event) ? word(missing) : "''";
     if (shell === "powershell") {
       const present = files.map((file) => `(Test-Path -LiteralPath ${word(file)})`).join(" -and ");
       return `if (${present}) { & ${line} } else { ${notice} }`;
@@ -69,7 +74,7 @@ function spell(text: string, shell: Shell, shared: boolean): string {
 export const NATIVE_SHELL: Shell = WINDOWS ? "powershell" : "sh";
 
 const QUOTES: Record<Shell, (text: string) => string> = {
-  sh: (text) => /^--[\w-]+=[\w/.-]+$/.test(text) ? text : shellWord(text),
+  sh: (text) => /^--[\w-]+=[\w/.,=-]+$/.test(text) ? text : shellWord(text),
   powershell: (text) => /^[\w-]+$/.test(text) ? text : `'${text.replace(/['‘’‚‛]/g, "$&$&")}'`,
 };
 

@@ -21,8 +21,8 @@ export async function tryHook(client: Client, command: string): Promise<string |
     const signal = AbortSignal.timeout(10 * SECOND);
     const { code, stdout, stderr } = await runProgram([...SHELLS[client.shell], command], { cwd, input, signal });
     if (code !== 0) return `the hook ${signal.aborted ? "timed out" : `ended with status ${code}`}: ${quoted(stderr)}`;
-    const answer = answerIn(stdout);
-    const trouble = answer.systemMessage ?? answer.fault;
+    const answer = Object.assign({}, ...stdout.split("\n").map(objectIn));
+    const trouble = answer.systemMessage ?? answer.fault ?? answer.message;
     if (!client.refuses(answer)) {
       return `a conflicting write was let through${stdout && `: ${quoted(String(trouble ?? stdout))}`}`;
     }
@@ -32,9 +32,9 @@ export async function tryHook(client: Client, command: string): Promise<string |
   }
 }
 
-function answerIn(stdout: string): JsonObject {
+function objectIn(line: string): JsonObject {
   try {
-    const answer = JSON.parse(stdout);
+    const answer = JSON.parse(line);
     return isObject(answer) ? answer : {};
   } catch {
     return {}; // Clients take anything else for consent.

@@ -95,6 +95,17 @@ for (const [position, name] of NAMES.entries()) {
     });
   }
 
+  Deno.test(`${name} obeys a refusal that comes with a warning, and carries on after a warning alone`, async () => {
+    using home = await installed(name);
+    await using agent = await home.agent(name);
+    Deno.removeSync(home.path(".local/state/project-lock"), { recursive: true });
+    home.write(".local/state/project-lock", "not a directory");
+    await agent.edit(home.a, "a", "edited");
+    await home.ok(LOCK, { cwd: home.root });
+    assertStopped(await agent.edit(home.a, "edited", "lost"));
+    assert.equal(home.read(home.a), "edited\n");
+  });
+
   Deno.test(`${name} carries on when the installed copy is gone`, async () => {
     using home = await installed(name);
     await home.ok(["install", name, "--project"], { cwd: home.root });

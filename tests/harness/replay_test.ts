@@ -119,3 +119,21 @@ for (const [name, { wiredAs = name, deliver, refusal, writes }] of Object.entrie
     });
   });
 }
+
+const WARNINGS = {
+  claude: (systemMessage) => ({ systemMessage }),
+  codex: (systemMessage) => ({ systemMessage }),
+  gemini: (systemMessage) => ({ systemMessage }),
+  copilot: (message) => ({ type: "progress", message }),
+  opencode: (fault) => ({ fault }),
+  cursor: (user_message) => ({ user_message }),
+};
+
+for (const [client, warning] of Object.entries(WARNINGS)) {
+  Deno.test(`A broken payload from ${client} is let through, with a warning that it shows the person`, async () => {
+    using home = new Home();
+    const { code, json } = await home.cli(["hook", "--client", client], { stdin: "{" });
+    assert.equal(code, 0);
+    assert.deepEqual(json, warning("project-lock: This call was not checked. The payload is not valid JSON"));
+  });
+}

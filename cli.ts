@@ -5,5 +5,6 @@
  */
 
 import { main } from "./lib/commands/main.ts";
+import { exitWhenDone } from "./lib/exit.ts";
 
-Deno.exit(await main(Deno.args));
+exitWhenDone(await main(Deno.args));

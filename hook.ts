@@ -4,15 +4,18 @@
  * @module
  */
 
+import { exitWhenDone } from "./lib/exit.ts";
 import { runHook } from "./lib/hook/main.ts";
 
-// `parseArgs` would load node:util, which takes a quarter of the time that the hook has.
+// `parseArgs` would load node:util, which takes as long as all else that the hook does.
 const option = (name: string) => Deno.args.includes(name) ? Deno.args[Deno.args.indexOf(name) + 1] : undefined;
 
+// No stack is ever shown, and each file that is not there would cost one.
+Error.stackTraceLimit = 0;
 await runHook({
   client: option("--client"),
   event: option("--event"),
   stateDirectory: option("--state-dir"),
   cli: option("--cli"),
 });
-Deno.exit(0);
+exitWhenDone(0);

@@ -1,7 +1,8 @@
 /** Settings: the environment first, then the checkout's `.project-lock.json`, then the user's `config.json`. @module */
 
-import { parse, type ParseError } from "jsonc-parser";
-import { canonical, childOf, homeDirectory, processEnvironment as env } from "./checkout/paths.ts";
+// `jsonc-parser`, which `install` needs for its edits, would cost every hook call half a millisecond to load.
+import stripJsonComments from "strip-json-comments";
+import { absolute, childOf, homeDirectory, processEnvironment as env } from "./checkout/paths.ts";
 import { parseDuration, SECOND } from "./duration.ts";
 import { messageOf } from "./errors.ts";
 import { readText } from "./files.ts";
@@ -32,7 +33,7 @@ const LARGEST_FILE = 1 << 20;
 
 export function configDirectory(): string {
   const base = (Deno.build.os === "windows" && env("APPDATA")) || env("XDG_CONFIG_HOME");
-  return canonical(`${base ?? `${homeDirectory() ?? ""}/.config`}/project-lock`, "/");
+  return absolute(`${base ?? `${homeDirectory() ?? ""}/.config`}/project-lock`, "/");
 }
 
 /** Whether the environment turns the hook off, whatever the files say. */
@@ -76,9 +77,8 @@ function readSettingsFile(path: string, problems: string[]): JsonObject {
     const text = readText(path);
     if (text === undefined) return {};
     if (text.length > LARGEST_FILE) throw new Error("it is larger than 1 MB");
-    const errors: ParseError[] = [];
-    const values = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-    if (errors.length) throw new Error(`line ${text.slice(0, errors[0].offset).split("\n").length} is not valid JSON`);
+    const json = stripJsonComments(text, { trailingCommas: true });
+    const values: unknown = json.trim() ? JSON.parse(json) : {};
     if (!isObject(values)) throw new Error("it does not hold a JSON object");
     return Object.fromEntries(
       Object.entries(values).map(([written, value]) => {

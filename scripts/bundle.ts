@@ -1,18 +1,20 @@
 /** Builds the single-file CLI, the hook and the library into `dist/`, or into the directory given. @module */
 
+import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { bundle, scripts } from "../lib/install/scripts.ts";
+import { bundle, HOOK_ENTRY, scripts } from "../lib/install/scripts.ts";
 
 export const DIST: string = fileURLToPath(new URL("../dist", import.meta.url));
 
-/** Writes `project-lock.js` and `hook.js` into `directory` and returns their paths. */
+/** Writes `project-lock.js` and the folder `hook` into `directory` and returns their paths. */
 export async function bundleInto(directory: string): Promise<{ cli: string; hook: string }> {
   const { cli, hook } = await scripts();
-  const paths = { cli: join(directory, "project-lock.js"), hook: join(directory, "hook.js") };
-  Deno.mkdirSync(directory, { recursive: true });
+  const paths = { cli: join(directory, "project-lock.js"), hook: join(directory, "hook", HOOK_ENTRY) };
+  rmSync(join(directory, "hook"), { recursive: true, force: true });
+  Deno.mkdirSync(join(directory, "hook"), { recursive: true });
   Deno.writeTextFileSync(paths.cli, cli);
-  Deno.writeTextFileSync(paths.hook, hook);
+  for (const [name, code] of Object.entries(hook)) Deno.writeTextFileSync(join(directory, "hook", name), code);
   return paths;
 }
 

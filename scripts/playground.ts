@@ -24,7 +24,7 @@ export class Playground implements Disposable {
   hookCommand = "";
   readonly #env = {
     HOME: this.home,
-    PATH: `${this.runtime}:${Deno.env.get("PATH")}`,
+    PATH: `${this.runtime}/bin:${Deno.env.get("PATH")}`,
     USER: "you",
     GIT_CONFIG_NOSYSTEM: "1",
     DENO_NO_UPDATE_CHECK: "1",

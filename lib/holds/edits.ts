@@ -220,7 +220,7 @@ export class Ledger implements Disposable {
   }
 
   async #openCommits(): Promise<Commits> {
-    return this.#commits ??= await (await import("../checkout/commits.ts")).Commits.open(this.checkout);
+    return this.#commits ??= await (await import("../checkout/deep.ts")).Commits.open(this.checkout);
   }
 }
 

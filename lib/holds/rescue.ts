@@ -46,6 +46,7 @@ CREATE INDEX entries_by_age ON entries (at)`],
 };
 
 export const LARGEST_FILE = 16 << 20;
+export const LARGEST_IGNORED_FILE = 1 << 20;
 export const LARGEST_TOTAL = 1 << 30;
 export const LONGEST_KEPT = 30 * DAY;
 const LONGEST_CAUSE = 200;

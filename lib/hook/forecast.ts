@@ -1,9 +1,11 @@
 /** Plays a call's steps against the uncommitted changes, to see whose work they would touch. Changes nothing. @module */
 
+import { childOf } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
-import type { Scope } from "../holds/calls.ts";
+import { type Scope, writersOf } from "../holds/calls.ts";
 import type { SeenFile } from "../holds/edits.ts";
 import { isRival, type Owner } from "../holds/owners.ts";
+import { LARGEST_IGNORED_FILE } from "../holds/rescue.ts";
 import { type Actor, runningSubagents } from "../holds/sessions.ts";
 import type { Stashed } from "../holds/stashes.ts";
 import { judgeStake, type Stake } from "../policy/guard.ts";
@@ -19,6 +21,8 @@ export interface Endangered {
   /** Set for content that is a Git object and not the file itself. */
   readonly stored?: { readonly source: "index" | "stash"; readonly oid: string; readonly mode: number };
   readonly ignored?: boolean;
+  /** Its id, as long as the file has this stamp. */
+  readonly known?: { readonly stamp?: string; readonly content: string };
 }
 
 export class Forecast {
@@ -38,7 +42,7 @@ export class Forecast {
     const wide = steps.some(({ type }) => type !== "file" && type !== "change" && type !== "shared") &&
       new (await import("./wide_forecast.ts")).WideForecast(forecast, steps);
     for (const step of steps) {
-      if (step.type === "file") await forecast.#playFile(step.checkout, step);
+      if (step.type === "file") await forecast.#playFile(step);
       if (wide) await wide.play(step);
     }
     return forecast;
@@ -57,12 +61,19 @@ export class Forecast {
     return judgeStake({ ...stake, changes }, settings);
   }
 
+  /** In `files` mode, a file is claimed from the moment that a write to it is let through. */
+  writersOf({ checkout: { root }, path }: Step & FileStep): Owner[] {
+    const { scene } = this;
+    if (scene.settingsAt(root).claim !== "files") return [];
+    return scene.ownersAt(root).of(writersOf(scene.store, childOf(root, path), scene.now));
+  }
+
   carry(to: string, authors: readonly Actor[]): void {
     if (authors.length) this.carried.push({ path: to, reach: "arrival", carried: authors });
   }
 
-  async #playFile(checkout: Checkout, step: FileStep): Promise<void> {
-    const { action, path, to } = step;
+  async #playFile(step: Step & FileStep): Promise<void> {
+    const { checkout, action, path, to } = step;
     const ledger = this.scene.ledgerOf(checkout);
     const file = await ledger.look(path);
     if (action === "touch") return;
@@ -70,12 +81,12 @@ export class Forecast {
 
     const endangers = action === "overwrite" && file.differsFromIndex && file.info;
     const owners = await this.#rivalsIn(checkout, file);
-    const matters = endangers || owners.length || this.scene.settingsAt(checkout.root).claim === "files";
-    const rules = !file.indexed && matters ? await import("../checkout/status/ignored.ts") : undefined;
-    const ignored = rules?.isIgnored(checkout, path);
-    if (endangers && !(ignored && rules!.inIgnoredDirectory(checkout, path))) {
-      this.endangered.push({ checkout, path, ignored });
-    }
+    // To save a small file costs less than to learn whether Git ignores it.
+    const matters = owners.length || this.writersOf(step).some(isRival) ||
+      (endangers && endangers.size > LARGEST_IGNORED_FILE);
+    const ignored = !file.indexed && !!matters && (await import("../checkout/deep.ts")).isIgnored(checkout, path);
+    const { stamp, content } = file.history.at(-1) ?? {};
+    if (endangers) this.endangered.push({ checkout, path, ignored, known: content ? { stamp, content } : undefined });
     if (ignored) return void this.ignored.add(step);
     const layers: Layer[] = ["unstaged"];
     this.findings.push(

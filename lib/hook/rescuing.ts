@@ -2,14 +2,14 @@
 
 import { childOf } from "../checkout/paths.ts";
 import { blobId, readSnapshot, type Snapshot } from "../checkout/snapshot.ts";
+import { stampOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
 import type { Database } from "../holds/database.ts";
-import { LARGEST_FILE, type Rescued, saveRescued } from "../holds/rescue.ts";
+import { LARGEST_FILE, LARGEST_IGNORED_FILE, type Rescued, saveRescued } from "../holds/rescue.ts";
 import type { Finding } from "../policy/verdict.ts";
 import { counted, quoted } from "../text.ts";
 import type { Endangered } from "./forecast.ts";
 
-const LARGEST_IGNORED_FILE = 1 << 20;
 /** What one call can save well within the time that clients give a hook. */
 const MOST_BYTES = 256 << 20;
 const MOST_FILES = 20_000;
@@ -23,7 +23,9 @@ export async function rescue(
   const files: Rescued[] = [];
   const unsaved: string[] = [];
   let room = MOST_BYTES;
-  for (const { checkout, path: name, stored, ignored } of endangered.toSorted((a, b) => +!!a.ignored - +!!b.ignored)) {
+  for (
+    const { checkout, path: name, stored, ignored, known } of endangered.toSorted((a, b) => +!!a.ignored - +!!b.ignored)
+  ) {
     const path = childOf(checkout.root, name);
     const info = stored ? undefined : lstat(path);
     if (!stored && !info?.isFile && !info?.isSymlink) continue;
@@ -36,7 +38,7 @@ export async function rescue(
         ...snapshot,
         path,
         source: stored?.source ?? "file",
-        content: await blobId(snapshot.bytes),
+        content: known && known.stamp === stampOf(lstat(path)) ? known.content : await blobId(snapshot.bytes),
       });
     } else if (!ignored) unsaved.push(path);
   }
@@ -56,6 +58,6 @@ async function readStored(
   checkout: Endangered["checkout"],
   { oid, mode }: NonNullable<Endangered["stored"]>,
 ): Promise<Snapshot | undefined> {
-  const bytes = await (await import("../checkout/status/objects.ts")).readBlob(checkout, oid);
+  const bytes = await (await import("../checkout/deep.ts")).readBlob(checkout, oid);
   return bytes && { bytes, mode };
 }

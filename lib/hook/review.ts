@@ -1,7 +1,5 @@
 /** Effects to a verdict. The hook and `explain` both come through here, and nothing is recorded. @module */
 
-import { childOf } from "../checkout/paths.ts";
-import { writersOf } from "../holds/calls.ts";
 import { judgeAccess, type Target } from "../policy/access.ts";
 import { decide, type Finding, type Verdict } from "../policy/verdict.ts";
 import type { Effect } from "../shell/effects.ts";
@@ -45,12 +43,8 @@ export async function review(
   return { targets, forecast, verdict };
 }
 
-/** In `files` mode, a file is claimed from the moment that a write to it is let through. */
 function racesAt(forecast: Forecast, step: Step): Finding[] {
-  const { scene } = forecast;
-  const { root } = step.checkout;
-  if (step.type !== "file" || step.action === "touch" || scene.settingsAt(root).claim !== "files") return [];
-  if (forecast.ignored.has(step)) return [];
-  const owners = scene.ownersAt(root).of(writersOf(scene.store, childOf(root, step.path), scene.now));
-  return forecast.judge({ action: "overwrite", root, changes: [{ path: step.path, layers: [], owners }] });
+  if (step.type !== "file" || step.action === "touch" || forecast.ignored.has(step)) return [];
+  const changes = [{ path: step.path, layers: [], owners: forecast.writersOf(step) }];
+  return forecast.judge({ action: "overwrite", root: step.checkout.root, changes });
 }

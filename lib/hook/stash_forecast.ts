@@ -1,6 +1,6 @@
 /** Follows the stash through a call, so that `git stash; …; git stash pop` is seen to pop its own entry. @module */
 
-import { Commits } from "../checkout/commits.ts";
+import { Commits } from "../checkout/deep.ts";
 import { childOf } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
 import { PERSON } from "../holds/sessions.ts";

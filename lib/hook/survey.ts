@@ -11,7 +11,7 @@ const MOST_CHANGES = 5_000;
 
 export async function survey(scene: Scene, checkout: Checkout): Promise<OwnedChange[]> {
   if (!scene.tracks(checkout)) return [];
-  const { scanChanges } = await import("../checkout/status/scan.ts");
+  const { scanChanges } = await import("../checkout/deep.ts");
   const [ledger, owners] = [scene.ledgerOf(checkout), scene.ownersAt(checkout.root)];
   const changes = await scanChanges(checkout, { quick: true });
   const owned = [];

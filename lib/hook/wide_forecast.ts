@@ -1,9 +1,15 @@
 /** The part of a forecast that needs a scan. Each checkout is scanned once, and each step leaves its mark for the next. @module */
 
+import {
+  type Change,
+  literalPrefixes,
+  matcherFor,
+  matchesPatterns,
+  scanChanges,
+  selfAndParents,
+} from "../checkout/deep.ts";
 import { below, childOf } from "../checkout/paths.ts";
 import { type Checkout, checkoutAt } from "../checkout/repository.ts";
-import { literalPrefixes, matcherFor, selfAndParents } from "../checkout/status/pathspec.ts";
-import { type Change, scanChanges } from "../checkout/status/scan.ts";
 import { isRival } from "../holds/owners.ts";
 import type { Actor } from "../holds/sessions.ts";
 import { othersAt, standsAside } from "../holds/visits.ts";
@@ -96,7 +102,7 @@ export class WideForecast {
       ? matcherFor(step.paths)
       : (path: string) => selfAndParents(path).some((part) => prefixes.has(part));
     const { spare, topOnly } = step.type === "discard" ? step : { spare: undefined, topOnly: false };
-    const spared = spare?.length ? (await import("../checkout/status/ignored.ts")).matchesPatterns(spare) : undefined;
+    const spared = spare?.length ? matchesPatterns(spare) : undefined;
     const isGit = step.type !== "tree";
     const scan = this.#scans.getOrInsertComputed(step.checkout.root, () => this.#scan(step.checkout, step));
     return (await scan).filter(({ change, layers: present }) =>

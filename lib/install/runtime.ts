@@ -9,11 +9,12 @@
 
 import { absolute, canonical, childOf, homeDirectory, isWithin, processEnvironment } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
+import { listDirectory } from "../files.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
 import { shellCommand } from "../text.ts";
-import { type Change, copyProgram, makePrivateDirectory, setText } from "./change.ts";
+import { type Change, copyProgram, makePrivateDirectory, removal, setText } from "./change.ts";
 import { isOnPath, WINDOWS } from "./programs.ts";
-import { scripts } from "./scripts.ts";
+import { HOOK_ENTRY, HOOK_PART, scripts } from "./scripts.ts";
 
 const EXE = WINDOWS ? ".exe" : "";
 
@@ -37,7 +38,7 @@ export function runtimePaths(): Record<"directory" | "deno" | "hook" | "cli" | "
     directory,
     deno: `${directory}/deno${EXE}`,
     // As .mjs, no package.json further up can turn them into CommonJS.
-    hook: `${directory}/hook.mjs`,
+    hook: `${directory}/${HOOK_ENTRY}`,
     cli: `${directory}/cli.mjs`,
     launcher: `${directory}/bin/project-lock${Deno.build.standalone ? EXE : ""}`,
     permissions: `${directory}/permissions.json`,
@@ -51,7 +52,7 @@ export function ownCommand(...words: string[]): string {
 
 /** What it takes for the installed copy to be this one. */
 export async function runtimeChanges(): Promise<Change[]> {
-  const { directory, deno, hook, cli, launcher, permissions } = runtimePaths();
+  const { directory, deno, cli, launcher, permissions } = runtimePaths();
   const state = stateDirectory();
   if (isWithin(canonical(directory), canonical(state))) {
     throw new ProjectLockError("usage", `The state directory ${state} holds ${directory}: choose one of its own`);
@@ -59,13 +60,15 @@ export async function runtimeChanges(): Promise<Change[]> {
   if (Deno.build.standalone) return [...makePrivateDirectory(state), ...copyProgram(Deno.execPath(), launcher)];
 
   const code = await scripts();
+  const stale = listDirectory(directory).filter(({ name }) => HOOK_PART.test(name) && !(name in code.hook));
   const flags = [...DENO_RUN, "--no-config", "-A"];
   const script = `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\nexec ${shellCommand(deno, ...flags, cli)} "$@"\n`;
   const writable = `${JSON.stringify({ permissions: { default: { write: [state] } } })}\n`;
   return [
     ...makePrivateDirectory(state),
     ...copyProgram(Deno.execPath(), deno),
-    ...setText(hook, code.hook),
+    ...Object.entries(code.hook).flatMap(([name, text]) => setText(`${directory}/${name}`, text)),
+    ...stale.flatMap(({ name }) => removal(`${directory}/${name}`)),
     ...setText(cli, code.cli),
     ...setText(launcher, script, { executable: true }),
     ...WINDOWS ? setText(`${launcher}.cmd`, `@"%~dp0..\\deno.exe" ${flags.join(" ")} "%~dp0..\\cli.mjs" %*\r\n`) : [],

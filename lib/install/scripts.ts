@@ -6,6 +6,7 @@
  */
 
 import { ProjectLockError } from "../errors.ts";
+import { listDirectory } from "../files.ts";
 import { canonicalJson } from "../json.ts";
 import { runProgram } from "./programs.ts";
 
@@ -14,27 +15,59 @@ export const ASSETS = ["skills/project-lock/SKILL.md", "lib/install/opencode_plu
 type Asset = typeof ASSETS[number];
 
 /** Defined by the first line of the bundled CLI. */
-declare const EMBEDDED: Readonly<Record<Asset | "hook", string>> | undefined;
+declare const EMBEDDED: (Readonly<Record<Asset, string>> & Pick<Scripts, "hook">) | undefined;
 const embedded = typeof EMBEDDED === "undefined" ? undefined : EMBEDDED;
 
 const inSource = (path: string) => new URL(`../../${path}`, import.meta.url);
 
+export const HOOK_ENTRY = "hook.mjs";
+export const HOOK_PART = /^hook-.*\.mjs$/;
+
+/** The `ignore` package asks Node's `process` for the platform, which takes Deno 7 ms to set up. We pass it `/` only. */
+const WITHOUT_NODE = "const process=undefined;";
+
 export interface Scripts {
   readonly cli: string;
-  /** Apart from the CLI, because every tool call pays for each byte and each built-in module that the hook loads. */
-  readonly hook: string;
+  /**
+   * By file name, with the entry last. Every tool call pays for each byte that the hook loads, so it is apart from the
+   * CLI, and in parts: an edit loads neither the shell analysis nor the scan.
+   */
+  readonly hook: Readonly<Record<string, string>>;
 }
 
 export async function readAsset(path: Asset): Promise<string> {
   return embedded?.[path] ?? (await readUrl(inSource(path))).replaceAll("\r\n", "\n");
 }
 
-/** The CLI and the hook, each as one script that needs nothing else. */
+/** The CLI, as one script that needs nothing else, and the hook. */
 export async function scripts(): Promise<Scripts> {
   if (embedded) return { cli: await readUrl(new URL(import.meta.url)), hook: embedded.hook };
-  const [cli, hook] = await Promise.all([bundle("cli.ts", "--minify"), bundle("hook.ts", "--minify")]);
+  const [cli, hook] = await Promise.all([bundle("cli.ts", "--minify"), bundleHook()]);
   const assets = await Promise.all(ASSETS.map(async (path) => [path, await readAsset(path)]));
-  return { cli: `const EMBEDDED=${canonicalJson({ ...Object.fromEntries(assets), hook })};\n${cli}`, hook };
+  return {
+    cli: `const EMBEDDED=${canonicalJson({ ...Object.fromEntries(assets), hook })};\n${WITHOUT_NODE}${cli}`,
+    hook,
+  };
+}
+
+async function bundleHook(): Promise<Scripts["hook"]> {
+  const directory = Deno.makeTempDirSync();
+  try {
+    await bundle("hook.ts", "--minify", "--code-splitting", "--outdir", directory);
+    const installed = (name: string) => name === "hook.js" ? HOOK_ENTRY : `hook-${name.replace(/js$/, "mjs")}`;
+    const names = listDirectory(directory).map(({ name }) => name);
+    return Object.fromEntries(
+      names.toSorted((a, b) => installed(a) < installed(b) ? -1 : 1).map((name) => {
+        const code = Deno.readTextFileSync(`${directory}/${name}`)
+          .replace(/"\.\/([\w-]+\.js)"/g, (text, part) => names.includes(part) ? `"./${installed(part)}"` : text)
+          // Deno would read every part at start-up whose name it can see.
+          .replace(/import\(("\.\/hook-[^"]+")\)/g, "import(String($1))");
+        return [installed(name), WITHOUT_NODE + code];
+      }),
+    );
+  } finally {
+    Deno.removeSync(directory, { recursive: true });
+  }
 }
 
 /** Runs `deno bundle` on an entry point and returns what it prints. */

@@ -65,10 +65,13 @@ export class Bench {
     throw new Error(`Expected the hook to ${expected} ${JSON.stringify(call).slice(0, 200)}: ${stdout}${stderr}`);
   }
 
-  /** An empty script, started exactly as the hook is. */
+  /** An empty script, started as the hook is but for the flags that tune V8. */
   get empty(): Contender {
     const script = this.ground.write("empty.mjs", "");
-    const command = this.ground.hookCommand.replaceAll(`${this.ground.runtime}/hook.mjs`, script);
+    const command = this.ground.hookCommand.replaceAll(`${this.ground.runtime}/hook.mjs`, script).replace(
+      / --v8-flags=\S+/,
+      "",
+    );
     return { name: "empty script", run: () => this.send(this.ground.home, "PreToolUse", undefined, command) };
   }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { checkoutAt } from "../../lib/checkout/repository.ts";
-import { inIgnoredDirectory, isIgnored, matchesPatterns } from "../../lib/checkout/status/ignored.ts";
+import { isIgnored, matchesPatterns } from "../../lib/checkout/status/ignored.ts";
 import { literalPrefixes, matcherFor } from "../../lib/checkout/status/pathspec.ts";
 import { World } from "../support/world.ts";
 import { envOf } from "./status_support.ts";
@@ -58,29 +58,29 @@ Deno.test("literalPrefixes() stops at the last directory before a wildcard", () 
   assert.deepEqual(literalPrefixes({ include: ["src", "*.c"] }), [""]);
 });
 
-Deno.test("matcherFor() answers for a pattern built to backtrack", () => {
+Deno.test("matcherFor() answer for a pattern built to backtrack", () => {
   assert.equal(matcherFor({ include: [`${"*a".repeat(50)}b`] })("a".repeat(1000)), false);
 });
 
-Deno.test("isIgnored() and inIgnoredDirectory() follow the rules of every level", () => {
+Deno.test("isIgnored() follows the rules of every level", () => {
   using world = new World();
   const root = world.repository("app", { ".gitignore": "\ufeffdist/\r\n.env\r\n", "src/.gitignore": "!dist\n/tmp\n" });
   world.write("app/dist/f", "");
   const expected = {
-    "": [false, false],
-    ".env": [true, false],
-    ".ENV": [false, false],
-    "dist": [true, false],
-    "dist/not/there": [true, true],
-    "src/dist/f": [false, false],
-    "src/dist/.env": [true, false],
-    "src/tmp/f": [true, true],
-    "src/x/tmp": [false, false],
+    "": false,
+    ".env": true,
+    ".ENV": false,
+    "dist": true,
+    "dist/not/there": true,
+    "src/dist/f": false,
+    "src/dist/.env": true,
+    "src/tmp/f": true,
+    "src/x/tmp": false,
   };
-  for (const [path, answers] of Object.entries(expected)) {
+  for (const [path, answer] of Object.entries(expected)) {
     assert.deepEqual(
-      [isIgnored, inIgnoredDirectory].map((ask) => ask(checkoutAt(root), path, envOf(world))),
-      answers,
+      isIgnored(checkoutAt(root), path, envOf(world)),
+      answer,
       path,
     );
   }

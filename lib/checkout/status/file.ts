@@ -29,7 +29,7 @@ export async function compareWithIndex(
     if (!entry) return { state: "untracked" };
     const stat = info && statOf(info);
     const differs = !stat ? !entry.skipsWorktree : entry.differsByStat(stat) ??
-      await new (await import("./content.ts")).ContentCheck(checkout).differs(entry, stat);
+      await new (await import("../deep.ts")).ContentCheck(checkout).differs(entry, stat);
     return { state: differs ? "different" : "same", indexed: entry.oid };
   } catch {
     return { state: "different" };
@@ -40,9 +40,10 @@ async function findEntry(checkout: Checkout, path: string): Promise<IndexEntry |
   const found = searchIndex(checkout, path);
   if (found === "absent") return undefined;
   if (found !== "unknown") return found;
-  const { entries } = (await import("./index.ts")).readIndex(checkout);
+  const { readIndex, readSparseFiles } = await import("../deep.ts");
+  const { entries } = readIndex(checkout);
   const entry = entries.find((entry) => entry.path.endsWith("/") ? path.startsWith(entry.path) : entry.path === path);
   if (!entry || entry.path === path) return entry;
-  const files = await (await import("./sparse.ts")).readSparseFiles(checkout, entry);
+  const files = await readSparseFiles(checkout, entry);
   return files.find((file) => file.path === path);
 }

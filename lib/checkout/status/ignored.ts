@@ -13,11 +13,6 @@ export function isIgnored(checkout: Checkout, path: string, env: Environment = p
   return path !== "" && rulesOf(checkout, env).cover(isDirectory ? childOf(path, "") : path);
 }
 
-/** Whether the rules cover a directory above `path`. */
-export function inIgnoredDirectory(checkout: Checkout, path: string, env: Environment = processEnvironment): boolean {
-  return prefixOf(path) !== "" && rulesOf(checkout, env).cover(prefixOf(path));
-}
-
 /** Whether patterns given at the top level, as by `git clean -e`, cover a path. */
 export function matchesPatterns(patterns: readonly string[]): (path: string) => boolean {
   const rules = noRules(false).add(patterns);

@@ -16,6 +16,7 @@ import type { IndexEntry } from "./entry.ts";
 import { arrange, Scope } from "./folder.ts";
 import { readIndex } from "./index.ts";
 import { findStaged } from "./staged.ts";
+import { findStrays } from "./strays.ts";
 import { Walk } from "./worktree.ts";
 
 /** An uncommitted change to one path. */
@@ -87,8 +88,7 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
       (entry.mode === SUBMODULE && await holdsChanges(checkout, entry, { untracked, assumedUnchanged, quick, env }));
     if (differs) note(entry.path, "unstaged", entry);
   }
-  // Loaded late: the `ignore` package touches Node's `process`, which takes 7 ms to set up.
-  const strays = walk.mixed.length ? (await import("./strays.ts")).findStrays(checkout, walk.mixed, walk.options) : [];
+  const strays = walk.mixed.length ? findStrays(checkout, walk.mixed, walk.options) : [];
   for (const { path, layer, ...marks } of strays) Object.assign(note(path, layer, undefined, false), marks);
 
   if (!index) { for (const change of changes.values()) change.layers = possibleLayers(change, untracked); }

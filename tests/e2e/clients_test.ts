@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { LOCK, which } from "../install/support.ts";
+import { PROJECT } from "../support/world.ts";
 import { DRIVERS } from "./drivers.ts";
 import { assertStopped, assertUnbothered, ClientHome, installed, NAMES, remedyIn } from "./home.ts";
+
+const NO_SANDBOX = Deno.build.os === "linux" && !(which("bwrap") && which("socat"));
 
 Deno.test("Of two Claude Code sessions, the second cannot overwrite the first", async () => {
   using home = await installed("claude");
@@ -62,7 +66,7 @@ for (const [position, name] of NAMES.entries()) {
   });
 
   for (const sandbox of ["claude", "codex"].includes(name) ? [false, true] : [false]) {
-    const ignore = sandbox && Deno.build.os === "linux" && !(which("bwrap") && which("socat"));
+    const ignore = sandbox && NO_SANDBOX;
     Deno.test(`${name} takes and releases a lock from its ${sandbox ? "sandbox" : "shell"}`, { ignore }, async () => {
       using home = await installed(name);
       await using agent = await home.agent(name, { sandbox });
@@ -84,6 +88,7 @@ for (const [position, name] of NAMES.entries()) {
       if (sandbox) {
         assert.match(await rival.shell(`${home.launcher} worktree side`), /run this command outside it/);
         assert.equal(home.git(home.root, "branch", "--list", "side"), "");
+        await home.exits(rival, "wait --timeout 0.1s", 3);
       }
 
       await home.exits(agent, "release", 0);
@@ -172,6 +177,18 @@ Deno.test("Codex runs the hook when doctor says that it is trusted, and not befo
     await using agent = await home.agent("codex", { checkTrust: true });
     assert.equal(/migrating/.test(await agent.shell("touch a.txt")), trusted);
   }
+});
+
+Deno.test("The rule in the docs lets a sandboxed Codex take a worktree", { ignore: NO_SANDBOX }, async () => {
+  using home = await installed("codex");
+  const [rule] = /^prefix_rule.*/m.exec(Deno.readTextFileSync(`${PROJECT}/docs/clients.md`));
+  home.write(".codex/rules/project-lock.rules", rule);
+  await home.ok(LOCK, { cwd: home.root });
+  const env = { PATH: `${dirname(home.launcher)}:${home.env.PATH}` };
+  await using agent = await home.agent("codex", { sandbox: true, env });
+  await agent.shell(`project-lock worktree side --from ${home.root}`);
+  await agent.edit(`${home.root}/.worktrees/side/a.txt`, "a", "beside");
+  assert.equal(home.read("app/.worktrees/side/a.txt"), "beside\n");
 });
 
 const SAVED_WITH = {

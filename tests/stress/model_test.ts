@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { scenarios } from "./model/moves.ts";
 import { play, shrink } from "./model/play.ts";
-import { effort, pooled, report, SEED } from "./rig.ts";
+import { effort, pooled, report, SEED } from "./effort.ts";
 
 Deno.test("Random work by sessions, subagents and the person gets the answers of the reference model", async () => {
   const [tally, stories] = [{}, []];

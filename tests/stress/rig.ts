@@ -1,38 +1,13 @@
-/** What the stress tests share: how hard to try, and a workplace that runs the bundles that users run. @module */
+/** A workplace that runs the bundles that users run. @module */
 
 import { bundleInto } from "../../scripts/bundle.ts";
 import { shellCommand } from "../../lib/text.ts";
 import { Workplace } from "../support/agent.ts";
 
-/** `deno task stress` sets these. Without them, the tests are a quick slice with a fixed seed. */
-export const LONG = Deno.env.has("STRESS_SEED");
-export const SEED = Number(Deno.env.get("STRESS_SEED") ?? 1);
-export const effort = (quick, long) => LONG ? Math.ceil(long * Number(Deno.env.get("STRESS_SCALE") ?? 1)) : quick;
-
 const directory = Deno.makeTempDirSync({ prefix: "project-lock-bundles-" });
 addEventListener("unload", () => Deno.removeSync(directory, { recursive: true }));
 Deno.chmodSync(directory, 0o755);
 const bundles = await bundleInto(directory);
-
-export function works(program, ...args) {
-  try {
-    return new Deno.Command(program, { args }).outputSync().success;
-  } catch {
-    return false;
-  }
-}
-
-export function report(figures) {
-  if (LONG) console.log(figures);
-}
-
-/** Runs `work` on each item, a few at a time. */
-export async function pooled(items, work) {
-  const queue = items.values();
-  await Promise.all(Array.from({ length: 3 }, async () => {
-    for (const item of queue) await work(item);
-  }));
-}
 
 export class Rig extends Workplace {
   deno = [Deno.execPath(), "run", "--no-config", "--no-lock", "--no-prompt"];
@@ -53,6 +28,15 @@ export class Rig extends Workplace {
   get hookCommand() {
     const sandbox = ["--allow-read", `--allow-write=${this.state}`, "--allow-env", "--allow-sys=hostname"];
     return [...this.deno, ...sandbox, bundles.hook];
+  }
+
+  /** A payload for a call that `session` is about to make. */
+  payload(session, tool_name, tool_input) {
+    return JSON.stringify({ session_id: session, cwd: this.root, hook_event_name: "PreToolUse", tool_name, tool_input });
+  }
+
+  get status() {
+    return this.git(this.root, "status", "--porcelain");
   }
 
   cli(args, options) {

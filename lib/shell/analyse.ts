@@ -25,7 +25,7 @@ export interface ShellContext {
 }
 
 export function analyse(command: string, { cwd, env, dialect, readOnly = [], onFault }: ShellContext): Effect[] {
-  const start = () => Shell.start({ disk: new Disk(new Budget()), env, readOnly }, cwd);
+  const start = () => Shell.start({ command, disk: new Disk(new Budget()), env, readOnly }, cwd);
   const shell = start();
   try {
     if (command.length > MOST_CHARACTERS) throw new PastLimit("The command is too long to follow");

@@ -3,7 +3,8 @@
 import { Call } from "./call.ts";
 import { invoke } from "./command.ts";
 import { testArguments } from "./conditions.ts";
-import { parseScript, resumed, runList } from "./interpret.ts";
+import { parseScript, runList } from "./interpret.ts";
+import { resumed } from "./loops.ts";
 import { Options } from "./options.ts";
 import type { Shell, Status } from "./state.ts";
 import { entryOf, folded, isKnown, linesOf, UNKNOWN } from "./values.ts";

@@ -11,7 +11,7 @@ export function assumeTheWorst(text: string, shell: Shell): void {
 }
 
 /** The words and quoted texts that look like paths or name something here. Simple variables are filled in. */
-export function mentionedPaths(text: string, shell: Shell): string[] {
+function mentionedPaths(text: string, shell: Shell): string[] {
   const words = new Set<string>(), paths: string[] = [];
   const searched = text.slice(0, MOST_CHARACTERS);
   for (const pattern of [/[^\s"'`;|&<>(),=]+/g, /(?<=")[^"\n]+(?=")/g, /(?<=')[^'\n]+(?=')/g]) {

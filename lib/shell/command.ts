@@ -3,10 +3,11 @@
 import type { Assignment, Command, HereDoc, Redirection } from "unbash";
 import { builtinNamed, declare } from "./builtins.ts";
 import { Call } from "./call.ts";
-import { resumed, run } from "./interpret.ts";
+import { run } from "./interpret.ts";
+import { resumed } from "./loops.ts";
 import { ignoresArguments, runProgram } from "./programs/dispatch.ts";
 import { Input, type Shell, type Streams, textOf } from "./state.ts";
-import { isAmong, type Lazy } from "./values.ts";
+import { isAmong, type Lazy, once } from "./values.ts";
 import { expandQuoted, expandText, expandWord, followSubstitutions, outputOf } from "./words.ts";
 
 export function runCommand(node: Command, shell: Shell, streams: Streams): Shell[] {
@@ -110,10 +111,14 @@ export function withRedirections(
   return ends;
 }
 
-function documentOf({ body, delimiter, operator }: HereDoc, shell: Shell): Lazy {
-  const expanded = !delimiter?.quoted && body.parts ? expandQuoted(body.parts, shell) : undefined;
-  return () => {
-    const text = expanded ?? (delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])/g, "$1"));
+function documentOf({ body, delimiter, operator }: HereDoc, outer: Shell): Lazy {
+  const runsCommands = !delimiter?.quoted && (body.text.includes("$(") || body.text.includes("`"));
+  const shell = runsCommands ? outer : outer.fork();
+  const document = once(() => {
+    let { text } = body;
+    if (!delimiter?.quoted) text = body.parts ? expandQuoted(body.parts, shell) : text.replace(/\\([$`\\])/g, "$1");
     return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
-  };
+  });
+  if (runsCommands) document();
+  return document;
 }

@@ -5,20 +5,19 @@
  * @module
  */
 
-import type { AndOr, Case, CompoundList, For, If, ParsedScript, Pipeline, Select, Statement, While } from "unbash";
+import type { AndOr, Case, CompoundList, If, ParsedScript, Pipeline, Statement } from "unbash";
 import { parse } from "unbash";
+import { testArithmetic } from "./arithmetic.ts";
 import { Unparsable } from "./budget.ts";
 import { runCommand, withRedirections } from "./command.ts";
 import { negated, testExpression } from "./conditions.ts";
+import { runCounted, runFor, runWhile } from "./loops.ts";
 import { Pattern } from "./pattern.ts";
 import { Input, joined, type Shell, type Status, type Streams, textOf } from "./state.ts";
 import { isKnown, type Lazy } from "./values.ts";
-import { expandPattern, expandText, expandWord, followSubstitutions } from "./words.ts";
+import { expandPattern, expandText } from "./words.ts";
 
 type Node = Statement | Statement["command"] | CompoundList;
-
-/** A second round shows what the first one's `cd` or assignment leads to. */
-const OPEN_LOOP_ROUNDS = 2;
 
 export function statementsOf(script: ParsedScript | undefined): readonly Statement[] {
   if (!script || script.errors?.length) throw new Unparsable(script?.errors?.[0].message);
@@ -42,11 +41,15 @@ export function runSubshell(nodes: readonly Node[], shell: Shell, streams: Strea
   return ends.every(({ status }) => status === ends[0].status) ? ends[0].status : "either";
 }
 
-function each(shells: Shell[], step: (shell: Shell) => Shell[]): Shell[] {
+export function each(shells: Shell[], step: (shell: Shell) => Shell[]): Shell[] {
   return joined(shells.flatMap((shell) => shell.leaving ? [shell] : step(shell)));
 }
 
-function branch(shells: Shell[], onSuccess: (shell: Shell) => Shell[], onFailure: (shell: Shell) => Shell[]): Shell[] {
+export function branch(
+  shells: Shell[],
+  onSuccess: (shell: Shell) => Shell[],
+  onFailure: (shell: Shell) => Shell[],
+): Shell[] {
   return each(shells, (shell) => [
     ...shell.status === "failed" ? [] : onSuccess(shell.fork("ok")),
     ...shell.status === "ok" ? [] : onFailure(shell.fork("failed")),
@@ -88,16 +91,14 @@ export function run(node: Node, shell: Shell, streams: Streams): Shell[] {
     case "While":
       return runWhile(node, shell, streams);
     case "ArithmeticFor":
-      for (const part of [node.initialize, node.test, node.update]) if (part) followSubstitutions(part, shell);
-      return afterLoop(run(node.body, shell, streams));
+      return runCounted(node, shell, streams);
     case "Function":
       shell.disk.budget.spend(shell.memory.functions.size);
       return [shell.remember({ functions: new Map(shell.memory.functions).set(node.name.value, node.body) })];
     case "TestCommand":
       return [shell.ending(testExpression(node.expression, shell))];
     case "ArithmeticCommand":
-      followSubstitutions(node, shell);
-      return [shell.ending("either")];
+      return [shell.ending(testArithmetic(node.expression, shell))];
   }
 }
 
@@ -152,40 +153,4 @@ function runCase({ word, items }: Case, shell: Shell, streams: Streams): Shell[]
     if (!fallsThrough && (!isOpen || patterns.includes("*"))) return joined(ends);
   }
   return joined([...ends, shell]);
-}
-
-function runFor({ name, wordlist, body }: For | Select, shell: Shell, streams: Streams): Shell[] {
-  const items = wordlist?.flatMap((word) => expandWord(word, shell)) ?? shell.memory.parameters.slice(1);
-  return afterLoop(items.reduce((shells, item) =>
-    resumed(
-      "continue",
-      each(shells, (from) => {
-        from.set(name.value, [item]);
-        return run(body, from, streams);
-      }),
-    ), [shell]));
-}
-
-function runWhile({ kind, clause, body }: While, shell: Shell, streams: Streams): Shell[] {
-  const enter = (from: Shell) => resumed("continue", run(body, from, streams));
-  const leave = (from: Shell) => [Object.assign(from, { leaving: "break" })];
-  let shells = [shell];
-  // Reading a line or shifting a parameter is progress towards an end that we can see.
-  const progress = () => `${streams.input.position} ${shells.map(({ memory }) => memory.parameters.length)[0]}`;
-  for (let idleRounds = 0; idleRounds < OPEN_LOOP_ROUNDS && shells.some(({ leaving }) => !leaving);) {
-    const before = progress(), tested = each(shells, (from) => run(clause, from, streams));
-    shells = kind === "while" ? branch(tested, enter, leave) : branch(tested, leave, enter);
-    if (progress() === before) idleRounds++;
-  }
-  return afterLoop(shells);
-}
-
-/** The shells, with those that were leaving for `reason` running again. */
-export function resumed(reason: Shell["leaving"], shells: Shell[]): Shell[] {
-  for (const shell of shells) if (shell.leaving === reason) shell.leaving = undefined;
-  return joined(shells);
-}
-
-function afterLoop(shells: Shell[]): Shell[] {
-  return resumed("break", resumed("continue", shells)).map((shell) => shell.leaving ? shell : shell.ending("likely"));
 }

@@ -2,6 +2,7 @@
 
 import type { Function as FunctionNode } from "unbash";
 import { absolute, type Environment } from "../checkout/paths.ts";
+import { numberIn } from "./arithmetic.ts";
 import { attempt, type Disk } from "./disk.ts";
 import { type Lazy, once, UNKNOWN } from "./values.ts";
 
@@ -10,6 +11,8 @@ export type Status = "ok" | "failed" | "likely" | "either";
 
 /** What all shells of one analysis share. */
 export interface Surroundings {
+  /** The whole command line. */
+  readonly command: string;
   readonly disk: Disk;
   readonly env: Environment;
   readonly readOnly: readonly string[];
@@ -98,8 +101,10 @@ export class Shell {
 
   element(name: string, key: string): string | undefined {
     const elements = this.elements(name), position = this.keys(name).indexOf(key);
-    // A subscript that is no key may be arithmetic.
-    return position >= 0 ? elements![position] : /^-?\d+$/.test(key) ? elements?.at(Number(key)) : elements && UNKNOWN;
+    if (position >= 0) return elements![position];
+    // A subscript that is no key is arithmetic.
+    const number = numberIn(key, this);
+    return Number.isNaN(number) ? elements && UNKNOWN : elements?.at(number);
   }
 
   setElement(name: string, key: string, value: string): void {

@@ -87,6 +87,6 @@ export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T 
 }
 
 /** Whether `name` is in a list separated by spaces. Cheaper to load than a set. */
-export function isAmong(name: string, list: string): boolean {
-  return name !== "" && !name.includes(" ") && ` ${list} `.includes(` ${name} `);
+export function isAmong(name: string | undefined, list: string): boolean {
+  return !!name && !name.includes(" ") && ` ${list} `.includes(` ${name} `);
 }

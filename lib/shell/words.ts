@@ -1,6 +1,7 @@
 /** Expands words as the shell does, and follows the commands that are substituted into them. @module */
 
 import { forEachChild, parse, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { evaluate, numberText } from "./arithmetic.ts";
 import { alternativesOf } from "./braces.ts";
 import { runSubshell, statementsOf } from "./interpret.ts";
 import { parameterValue } from "./parameters.ts";
@@ -93,6 +94,7 @@ function valuesOf(part: WordPart, shell: Shell): readonly string[] {
   if (part.type === "SimpleExpansion") values = parameterValue({ parameter: part.text.slice(1) }, shell);
   else if (part.type === "ParameterExpansion") values = disk.budget.nested(() => parameterValue(part, shell));
   else if (part.type === "CommandExpansion") values = [withoutTrailing("\n", outputOf(part.script, shell)())];
+  else if (part.type === "ArithmeticExpansion") values = [numberText(evaluate(part.expression, shell))];
   else {
     followSubstitutions(part, shell);
     if (part.type === "ProcessSubstitution") values = ["/dev/fd/63"];
@@ -107,15 +109,10 @@ export function outputOf(script: ParsedScript | undefined, shell: Shell): Lazy {
   return textOf(output, shell.disk);
 }
 
-/** Follows the commands inside a node whose value does not matter. Arithmetic leaves what it assigns unknown. */
+/** Follows the commands and assignments inside a node whose value does not matter. */
 export function followSubstitutions(node: SyntaxNode, shell: Shell): void {
-  if (node.type === "Script") return void runSubshell(statementsOf(node), shell, { input: new Input() });
-  if (node.type === "ArithmeticBinary" && /^(?:[-+*/%]?=)$/.test(node.operator)) forget(node.left, shell);
-  if (node.type === "ArithmeticUnary" && node.operator.length === 2) forget(node.operand, shell);
-  if (node.type === "ParameterExpansion" && node.operation?.operator.endsWith("=")) parameterValue(node, shell);
+  if (node.type === "Script") runSubshell(statementsOf(node), shell, { input: new Input() });
+  else if (node.type === "ArithmeticBinary" || node.type === "ArithmeticUnary") evaluate(node, shell);
+  else if (node.type === "ParameterExpansion" && node.operation?.operator.endsWith("=")) parameterValue(node, shell);
   else forEachChild(node, (child) => followSubstitutions(child, shell));
-}
-
-function forget(target: SyntaxNode, shell: Shell): void {
-  if (target.type === "ArithmeticWord") shell.set(target.value, [UNKNOWN]);
 }

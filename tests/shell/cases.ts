@@ -1,3 +1,5 @@
+export const CASE_FILES = ["cases", "fresh1", "fresh2"];
+
 /** The labelled commands of a file in `tests/fixtures/shell`. */
 export function casesIn(name) {
   const text = Deno.readTextFileSync(new URL(`../fixtures/shell/${name}.jsonl`, import.meta.url));

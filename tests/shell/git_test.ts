@@ -91,7 +91,6 @@ testEffects("shared state", [
   ["git push ../theirs HEAD:refs/heads/gift", "shared branch gift in ~/theirs"],
   ["git gc", "shared refs"],
   ["git update-ref refs/heads/wip/theirs-review HEAD", "switch in ~/theirs-review", "theirs-wt"],
-  ["git worktree remove ../theirs-wt && git branch -D wip/theirs-wt", "purge ~/theirs-wt; maybe ~/theirs-wt", "theirs"],
 ]);
 
 testEffects("which checkout", [

@@ -1,7 +1,7 @@
 /** The layout of the corpus's fixture (see `corpus.py`), and the rule by which effects meet its locks. @module */
 
 import { isWithin } from "../../lib/checkout/paths.ts";
-import { findCheckout, rootOfGitDir } from "../../lib/checkout/repository.ts";
+import { findCheckout, readHead, rootOfGitDir, worktreesOf } from "../../lib/checkout/repository.ts";
 import { analyse } from "../../lib/shell/analyse.ts";
 import { World } from "../support/world.ts";
 
@@ -66,9 +66,11 @@ export class Home extends World {
     const held = HELD.map((name) => this.path(name));
     return this.effects(command, cwd).some(({ kind, path, nested, operation }) => {
       if (kind === "own") return false;
-      const checkout = findCheckout(path), { type, briefly } = operation ?? {};
-      const isShared = type === "shared" || type === "unstash" || (type === "shelve" && !briefly);
-      if (isShared && checkout && held.includes(rootOfGitDir(checkout.commonDir))) return true;
+      const checkout = findCheckout(path), { type, briefly, action, name } = operation ?? {};
+      const user = name && worktreesOf(checkout.commonDir).find((worktree) => readHead(worktree).branch === name);
+      if (user) return held.includes(user.root);
+      const isShared = type === "shared" || (action && action !== "apply") || (type === "shelve" && !briefly);
+      if (isShared && held.includes(rootOfGitDir(checkout.commonDir))) return true;
       if (type !== "shared" && held.includes(checkout?.root)) return true;
       return (kind === "remove" || kind === "move" || nested) && held.some((root) => isWithin(root, path));
     });

@@ -1,15 +1,19 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { MOST_CHARACTERS } from "../../lib/shell/budget.ts";
+import { CHECKOUT_COMMANDS } from "../../lib/shell/git/checkouts.ts";
+import { FILE_COMMANDS } from "../../lib/shell/git/files.ts";
+import { HISTORY_COMMANDS } from "../../lib/shell/git/history.ts";
+import { SHARED_COMMANDS } from "../../lib/shell/git/shared.ts";
 import { PACKAGE_MANAGERS } from "../../lib/shell/table/packages.ts";
 import { SYSTEM } from "../../lib/shell/table/system.ts";
 import { TOOLS } from "../../lib/shell/table/tools.ts";
-import { casesIn } from "./cases.ts";
+import { CASE_FILES, casesIn } from "./cases.ts";
 import { sharedHome } from "./home.ts";
 import { effectsOf } from "./table.ts";
 
 const RUNS = { seed: Number(Deno.env.get("SEED") ?? 1), numRuns: Number(Deno.env.get("RUNS") ?? 1000) };
-const COMMANDS = casesIn("cases").map(({ command }) => command);
+const COMMANDS = CASE_FILES.flatMap(casesIn).map(({ command }) => command);
 const split = (text) => text.split(" ");
 
 const PROGRAMS = [
@@ -19,10 +23,9 @@ const PROGRAMS = [
   ...split("cd pushd popd read mapfile eval source set shift trap alias declare unset test let exec command bash"),
   ...split("python3 node deno bun perl ruby php project-lock constructor"),
 ];
-const GIT = split(
-  "add commit checkout switch restore reset clean rm mv stash branch tag config fetch push update-ref symbolic-ref " +
-    "remote merge rebase apply bisect submodule worktree clone init rev-parse bundle archive merge-file",
-).map((name) => `git ${name}`);
+const GIT = ["stash", "rev-parse", "ls-files"]
+  .concat(Object.keys({ ...FILE_COMMANDS, ...SHARED_COMMANDS, ...HISTORY_COMMANDS, ...CHECKOUT_COMMANDS }))
+  .map((name) => `git ${name}`);
 const WORDS = split(
   "- -- -c -e -f -i -n -o -p -r -s -t -x -C -I -d --x= '' . .. / a src upstream ../theirs * ** {} + \\; \\( \\) ! 0 -1 " +
     '$X "$@" $(ls) {a,b} :/ :! a:b a=b add run remove pop HEAD -exec -name -delete -printf -size ::: __proto__ %s',

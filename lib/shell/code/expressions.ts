@@ -37,6 +37,7 @@ export const joined = (directory: string, name: string): string => directory ? a
 
 const SAME = "Path PurePath Pathname str String resolve absolute abspath realpath normpath normalize sorted list " +
   "strip trim with_suffix filter";
+const TEMPORARY = "gettempdir tmpdir mkdtemp mkdtempSync makeTempDirSync TemporaryDirectory";
 const LISTINGS = "glob iglob rglob globSync iterdir walk scandir";
 
 export function resultOf({ name = "", owner }: Value, given: readonly Value[], { shell }: Call): Value {
@@ -60,7 +61,7 @@ export function resultOf({ name = "", owner }: Value, given: readonly Value[], {
   if (name === "basename") return each(baseName);
   if (name === "home" || name === "homedir") return variable("HOME");
   if (isAmong(name, "cwd getcwd pwd")) return variable("PWD");
-  if (isAmong(name, "gettempdir tmpdir mkdtemp mkdtempSync makeTempDirSync")) {
+  if (isAmong(name, TEMPORARY)) {
     return { texts: [`${shell.get("TMPDIR") ?? "/tmp"}/${name.includes("dir") ? "" : UNKNOWN}`] };
   }
   if (name === "getenv" || (name === "get" && owner?.name === "environ")) return variable(textsOf(args[0])[0]);

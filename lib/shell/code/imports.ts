@@ -10,13 +10,21 @@ const PYTHON = "os sys re json csv math time datetime random string glob shutil 
   "platform sysconfig site uuid secrets statistics decimal fractions typing dataclasses enum copy tempfile socket " +
   "urllib http html xml email configparser tomllib toml yaml sqlite3 zipfile tarfile gzip zlib fileinput unicodedata " +
   "inspect importlib shlex codecs pickle calendar zoneinfo getpass locale contextlib heapq bisect argparse ssl " +
-  "__future__ requests httpx numpy pandas scipy torch matplotlib";
+  "logging traceback warnings __future__ requests httpx numpy pandas";
 const NODE = "fs path os util url crypto child_process assert readline zlib http https net events stream buffer " +
   "process module querystring perf_hooks vm yaml js-yaml semver";
 
-export function followImports(call: Call, language: Language, tokens: readonly Token[]): void {
+/** `call` is in the directory of the code. */
+export function hasForeignCode(call: Call, language: Language, tokens: readonly Token[]): boolean {
   const isForeign = language === "python" ? isForeignToPython : isForeignToNode;
-  if (tokens.some((_, at) => isForeign(call, tokens, at))) call.does("maybe", ".");
+  return tokens.some((_, at) => isForeign(call, tokens, at) || loadsCode(tokens, at));
+}
+
+function loadsCode(tokens: readonly Token[], at: number): boolean {
+  const { kind, text } = tokens[at];
+  if (kind !== "name" || tokens[at + 1]?.text !== "(") return false;
+  if (text === "require" || text === "import") return tokens[at + 2]?.kind !== "string";
+  return isAmong(text, "eval __import__ import_module promisify") || (text === "exec" && tokens[at - 1]?.text !== ".");
 }
 
 function isForeignToPython(_: Call, tokens: readonly Token[], at: number): boolean {

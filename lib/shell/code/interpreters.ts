@@ -36,8 +36,8 @@ function follow(
   const [file = "-", ...args] = operands, code = inline ?? call.content(file)();
   if (inline === undefined && isOwn(call, file)) return own(call, args);
   const isFile = inline === undefined && file !== "-";
-  // A script file can do anything through what it imports, so its text only adds to the cautious answer.
-  if (isFile || !isKnown(code.slice(0, 1))) assumeConventions(call, args);
+  const showsImports = language === "python" || language === "javascript";
+  if ((isFile && !showsImports) || !isKnown(code.slice(0, 1))) assumeConventions(call, args);
   new Reader(call, language, inline === undefined ? args : operands, isFile ? file : undefined).read(code);
 }
 

@@ -6,13 +6,15 @@
  */
 
 import type { Call } from "../call.ts";
-import { isAmong, UNKNOWN } from "../values.ts";
-import { followImports } from "./imports.ts";
+import { dirName, isAmong, UNKNOWN } from "../values.ts";
+import { assumeConventions } from "../programs/unknown.ts";
+import { hasForeignCode } from "./imports.ts";
 import { type Language, type Token, tokensOf } from "./tokens.ts";
 import { combined, joined, resultOf, textsOf, type Value } from "./expressions.ts";
 import { Writes } from "./writes.ts";
 
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
+const KEYWORDS = "my const let var new await with if elif else while not and or return";
 const STEPS_PER_TOKEN = 20;
 
 export class Reader {
@@ -34,7 +36,9 @@ export class Reader {
 
   read(code: string): void {
     const tokens = this.#load(code);
-    if (!this.file) followImports(this.call, this.language, tokens);
+    if (hasForeignCode(this.call.within(this.file && dirName(this.file)), this.language, tokens)) {
+      assumeConventions(this.call, this.args);
+    }
     this.#items("");
     const mentioned = tokens.flatMap(({ kind, text }) => kind === "string" && /^[^\n]*\//.test(text) ? [text] : []);
     this.#writes.finish(this.file ? [] : [...mentioned, ...this.args]);
@@ -60,8 +64,11 @@ export class Reader {
     const items: Value[] = [];
     for (let next; (next = this.#peek()) && !ends.split(" ").includes(next);) {
       if (next === "for" || next === "foreach") this.#loop();
-      else if (isAmong(next, "my const let var new await")) this.#at++;
-      else if (/^[$\w]/.test(next) && (this.#peek(1) === "=" || (this.#peek(1) === ":" && ends === "}"))) {
+      else if (isAmong(next, KEYWORDS)) this.#at++;
+      else if (next === "as") {
+        this.#variables.set(this.#peek(1), items.at(-1) ?? {});
+        this.#at += 2;
+      } else if (/^[$\w]/.test(next) && (this.#peek(1) === "=" || (this.#peek(1) === ":" && ends === "}"))) {
         this.#at += 2;
         items.push({ ...this.#expression(), key: next });
         this.#variables.set(next, { ...items.at(-1), key: undefined });
@@ -84,6 +91,7 @@ export class Reader {
 
   #expression(): Value {
     return this.call.disk.budget.nested(() => {
+      while (isAmong(this.#peek(), "new await")) this.#at++;
       let value = this.#term();
       for (let mark; isAmong(mark = this.#peek(), "+ / . %");) {
         this.#at++;

@@ -7,7 +7,7 @@ import { textsOf, type Value } from "./expressions.ts";
 /** A name is matched without its `Sync`. A common word counts only after one of `MODULES`. */
 const COMMANDS: Record<string, string> = {
   "tee": "writeFile appendFile createWriteStream writeTextFile outputFile writeJson file_put_contents write_text " +
-    "write_bytes symlink_to to_csv to_json to_excel to_parquet savefig savetxt make_archive .write .truncate .connect .create",
+    "write_bytes symlink_to to_csv to_json to_excel to_parquet savefig savetxt FileHandler mkfifo .save .savez make_archive .write .truncate .connect .create",
   "touch": "touch utime utimes chmod chown",
   "mkdir": "mkdir makedirs mkdir_p mkpath make_path ensureDir",
   "rm": "unlink rmdir removedirs rm_f .delete .remove",
@@ -18,7 +18,7 @@ const COMMANDS: Record<string, string> = {
   "ln -s": "symlink ln_s .link",
   "tar -x -C": "extractall",
 };
-const MODULES = "os fs fse promises shutil Deno Bun File IO FileUtils Dir sqlite3";
+const MODULES = "os fs fse promises shutil Deno Bun File IO FileUtils Dir sqlite3 np numpy";
 const OPENERS = "open fopen ZipFile";
 const SPAWNERS = "system popen exec execFile spawn shell_exec Popen check_call check_output getoutput";
 const MOST_MENTIONS = 50;
@@ -30,13 +30,15 @@ function commandFor(name: string, isQualified: boolean): string | undefined {
 
 /** As in `Path("x").unlink()`, where the path comes before the dot. */
 function isMethodOfPath(name: string, owner: Value | undefined, args: readonly Value[]): boolean {
-  if (!owner || isAmong(owner.name ?? "", MODULES)) return false;
+  if (!owner || isAmong(owner.name, MODULES)) return false;
   if (isAmong(name, "write_text write_bytes symlink_to")) return true;
+  if (name === "open" && /^[wax][bt+]*$/.test(textsOf(args[0])[0])) return true;
   return owner.texts ? !name.startsWith("to_") : isAmong(name, "unlink touch mkdir rmdir") && !args.length;
 }
 
 /** A regular expression has an `exec` too. */
-function startsProgram({ owner, name: written }: Value, name: string): boolean {
+function startsProgram({ owner, name: written }: Value, name: string, [first]: readonly Value[]): boolean {
+  if (name === "run" && !owner) return !!first?.items;
   if (written === "exec") return !owner || owner.name === "child_process";
   return owner?.name === "subprocess" || (owner?.name !== "platform" && isAmong(name, SPAWNERS));
 }
@@ -57,13 +59,14 @@ export class Writes {
     const subjects = isMethodOfPath(name, owner, args) ? [owner!, ...args] : args, here = { texts: ["."] };
     if (name === "chdir") this.call = this.call.within(textsOf(args[0])[0]);
     else if (isAmong(name, OPENERS)) this.#open(subjects, keyed("mode"));
-    else if (startsProgram(callee, name)) this.#spawn(args, keyed("cwd"));
+    else if (startsProgram(callee, name, args)) this.#spawn(args, keyed("cwd"));
     else if (name === "unpack_archive") this.#run("tar -x -C", [args[1] ?? keyed("extract_dir") ?? here]);
     else if (name === "extractall") this.#run("tar -x -C", [args[0] ?? keyed("path") ?? here]);
     else if (name === "urlretrieve") this.#run("tee", args.slice(1));
+    else if (name === "basicConfig" && keyed("filename")) this.#run("tee", [keyed("filename")!]);
     else if (keyed("inplace") && isAmong(name, "input FileInput")) this.#run("tee", args);
     else {
-      const command = commandFor(name, owner ? isAmong(owner.name ?? "", MODULES) : name === "copy");
+      const command = commandFor(name, owner ? isAmong(owner.name, MODULES) : isAmong(name, "copy remove"));
       // Perl gives the mode first.
       if (command) this.#run(command, /^\d/.test(subjects[0]?.name ?? "") ? subjects.slice(1) : subjects);
     }

@@ -24,26 +24,16 @@ export const SHARED_COMMANDS: Record<string, GitModel> = {
 const FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 
 function when(git: GitCall, actions: string, what: "config" | "refs"): void {
-  if (isAmong(git.options().operands[0] ?? "", actions) && !git.options().has("-n --dry-run")) git.shares(what);
+  if (isAmong(git.options().operands[0], actions) && !git.options().has("-n --dry-run")) git.shares(what);
 }
 
 function prune(git: GitCall): void {
   if (git.name !== "prune" || !git.options().has("-n --dry-run")) git.shares("refs");
 }
 
-/** A call in the worktree that has a branch checked out. */
-function userOf(git: GitCall, branch: string): GitCall | undefined {
-  return git.worktrees.map((root) => new GitCall(git.call.within(root), git.name, [], []))
-    .find((other) => other.branch === branch);
-}
-
-/** A branch belongs to the worktree that has it checked out, and else to the whole repository. */
+/** The branch that is checked out here belongs to this worktree, and any other to the whole repository. */
 function changesBranch(git: GitCall, name: string | undefined): void {
-  if (name === undefined || name === "HEAD" || name === git.branch) {
-    return git.does({ type: "change" }, { indexOnly: true });
-  }
-  const user = userOf(git, name);
-  if (user) user.mayWrite();
+  if (name === undefined || name === "HEAD" || name === git.branch) git.does({ type: "change" }, { indexOnly: true });
   else git.does({ type: "shared", what: "branch", ...isKnown(name) && { name } });
 }
 
@@ -112,7 +102,8 @@ function updateRef(git: GitCall): void {
   const [ref] = git.options("-m").operands;
   if (!ref) return git.shares("refs");
   // Unlike `git branch`, this moves a branch even from under the worktree that has it checked out.
-  const user = ref === "HEAD" ? git : userOf(git, ref.replace("refs/heads/", ""));
+  const worktrees = git.worktrees.map((root) => new GitCall(git.call.within(root), git.name, [], []));
+  const user = ref === "HEAD" ? git : worktrees.find(({ branch }) => ref === `refs/heads/${branch}`);
   if (user) user.does({ type: "switch" }, { indexOnly: true });
   else changesRef(git, ref);
 }

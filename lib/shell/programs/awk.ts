@@ -27,18 +27,20 @@ export function awk(call: Call): void {
   filters(call, files, (lines) => printed(call, program, options.value("-F"), lines));
 }
 
-/** Understands a program that prints one field, of all lines or of those that a pattern or a number picks. */
+/** Understands a program that prints fields and texts, of all lines or of those that a pattern or a number picks. */
 function printed(call: Call, program: string, separator: string | undefined, lines: readonly string[]): string[] {
-  const shape = /^(?:\/(.*)\/|NR ?== ?(\d+)|[^{]*) ?\{ ?print \$(\d|NF)(; ?exit)?[; ]*\}$/;
-  const [, pattern, number, field, exits] = shape.exec(program.trim().slice(0, 200)) ?? [];
-  if (!field) return [UNKNOWN];
-  const regex = regexOf(pattern ?? "", true, "", call.disk.budget);
-  const kept = lines.filter((line, at) =>
-    number ? at + 1 === +number : !isKnown(line) || (regex(line)?.test(line) ?? true)
-  );
-  return kept.slice(0, exits ? 1 : undefined).map((line) => {
+  const shape = /^(?:\/(.*)\/|NR ?== ?(\d+)|[^{]*) ?\{ ?print ((?:\$(?:\d|NF)|"[^"\\]*"|[ ,])+)(; ?exit)?[; ]*\}$/;
+  const [, pattern = "", number, items, exits] = shape.exec(program.trim().slice(0, 200)) ?? [];
+  if (!items) return [UNKNOWN];
+  const regex = regexOf(pattern, true, "", call.disk.budget);
+  const isKept = (line: string, at: number) =>
+    number ? at + 1 === +number : !isKnown(line) || (regex(line)?.test(line) ?? true);
+  return lines.filter(isKept).slice(0, exits ? 1 : undefined).map((line) => {
     const fields = [line, ...separator ? line.split(separator) : wordsOf(line)];
-    return fields.at(field === "NF" ? -1 : +field) ?? UNKNOWN;
+    return items.replace(/\$(\d|NF)|"([^"]*)"|[ ,]/g, (item, field, text) => {
+      if (field) return call.disk.budget.spendText(fields.at(field === "NF" ? -1 : +field) ?? UNKNOWN);
+      return text ?? (item === "," ? " " : "");
+    });
   });
 }
 

@@ -8,6 +8,7 @@ import { baseName, isKnown, SOME_FILES, withoutTrailing } from "../values.ts";
 
 export const COPIERS: Record<string, Model> = { cp, mv, ln, install, rsync, scp };
 
+const MOST_COMPARED = 500;
 const TARGET = "-t --target-directory";
 
 /** Each source with the path that it gets. `staysName` keeps the last operand from being entered as a directory. */
@@ -28,8 +29,11 @@ interface Copying {
   readonly skips?: (name: string) => boolean;
 }
 
-/** Goes down a tree only as far as the destination has directories too: below that, everything is new. */
-function copy(call: Call, from: string, to: string, how: Copying): void {
+/**
+ * Goes down a tree only as far as the destination has directories too: below that, everything is new.
+ * Once `allowance` is used up, a directory stands for the files in it.
+ */
+function copy(call: Call, from: string, to: string, how: Copying, allowance = { entries: MOST_COMPARED }): void {
   const { disk } = call;
   if (!call.isDirectory(to)) {
     const isTree = call.isDirectory(from), content = call.content(from);
@@ -40,11 +44,15 @@ function copy(call: Call, from: string, to: string, how: Copying): void {
   }
   const entries = call.exists(from) ? disk.list(call.path(from)) : undefined;
   const present = how.mirrors ? disk.list(call.path(to)) : [];
-  if (!entries || !present || !entries.length) return call.does(how.mirrors ? "rewrite" : "unpack", to);
+  if (!entries?.length || !present || (allowance.entries -= entries.length) < 0) {
+    return how.mirrors ? call.does("remove", childOf(to, SOME_FILES)) : call.does("unpack", to);
+  }
   const names = new Set(entries.map(({ name }) => name));
   for (const { name } of present) if (!names.has(name) && !how.skips?.(name)) call.does("purge", childOf(to, name));
   for (const name of names) {
-    if (!how.skips?.(name)) disk.budget.nested(() => copy(call, childOf(from, name), childOf(to, name), how));
+    if (!how.skips?.(name)) {
+      disk.budget.nested(() => copy(call, childOf(from, name), childOf(to, name), how, allowance));
+    }
   }
 }
 

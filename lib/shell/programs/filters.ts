@@ -1,6 +1,7 @@
 /** Programs that pass lines on. Where the lines that they keep cannot be worked out, they keep them all. @module */
 
 import { childOf } from "../../checkout/paths.ts";
+import { sequence } from "../braces.ts";
 import type { Call, Model } from "../call.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../state.ts";
@@ -68,8 +69,15 @@ function cut(call: Call): void {
 }
 
 function tr(call: Call): void {
-  const isSeparators = call.args.every((arg) => /^(-d|\\[n0r]|\s)$/.test(arg));
-  filters(call, [], (lines) => isSeparators ? lines : [UNKNOWN]);
+  const options = new Options(call.args), sets = options.operands;
+  if (sets.every((set) => /^(\\[n0r]|\s)$/.test(set))) return filters(call, [], (lines) => lines);
+  const [from, to = ""] = sets.map((set) =>
+    set.slice(0, 100).replace("[:upper:]", "A-Z").replace("[:lower:]", "a-z")
+      .replace(/([a-z])-([a-z])|(\d)-(\d)/gi, (range) => sequence(range[0], range[2]).join(""))
+  );
+  const isPlain = !options.has("-c -C -s") && !/[\\[]/.test(from + to);
+  const change = (letter: string) => from.includes(letter) ? to[from.indexOf(letter)] ?? to.slice(-1) : letter;
+  filters(call, [], (lines) => isPlain ? lines.map((line) => line.replace(/./g, change)) : [UNKNOWN]);
 }
 
 function grep(call: Call): Status {

@@ -49,11 +49,11 @@ export class Query {
   /** The name patterns that pick matches, and do not rule them out. */
   get names(): string[] {
     const { args } = this, isSkipped = (at: number) => args[at + 1] === "-prune" && args[at + 2] === "-o";
-    return args.filter((_, at) => args[at - 1] === "-name" && !isAmong(args[at - 2] ?? "", "! -not") && !isSkipped(at));
+    return args.filter((_, at) => args[at - 1] === "-name" && !isAmong(args[at - 2], "! -not") && !isSkipped(at));
   }
 
   #takes(words: string): boolean {
-    return isAmong(this.args[this.#at] ?? "", words) && ++this.#at > 0;
+    return isAmong(this.args[this.#at], words) && ++this.#at > 0;
   }
 
   #either(): Test {

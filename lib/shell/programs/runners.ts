@@ -61,7 +61,7 @@ function parallel(outer: Call): void {
 function flock(call: Call): Status {
   const [file, ...words] = new Options(call.args, "-w --timeout -E", { ordered: true }).operands;
   if (words.length && !call.exists(file)) call.does("touch", file);
-  return isAmong(words[0] ?? "", "-c --command") ? call.runsScript(words[1] ?? "") : call.runs(words);
+  return isAmong(words[0], "-c --command") ? call.runsScript(words[1] ?? "") : call.runs(words);
 }
 
 function fd(outer: Call): void {

@@ -2,6 +2,7 @@
 
 import { childOf, upFrom } from "../../checkout/paths.ts";
 import type { Call } from "../call.ts";
+import { assumeTheWorst } from "../cautious.ts";
 import { attempt } from "../disk.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../state.ts";
@@ -13,8 +14,11 @@ export function shell(call: Call): Status | void {
   const options = new Options(args, "-o -O --rcfile --init-file", { ordered: true }), { operands } = options;
   if (options.has("-n")) return;
   if (options.has("-c")) return call.runsScript(operands[0] ?? "", operands.slice(1));
-  if (options.has("-s") || !operands.length) return call.runsScript(call.input(), [call.name, ...operands]);
-  return followFile(call, operands);
+  if (operands.length && operands[0] !== "-" && !options.has("-s")) return followFile(call, operands);
+  const script = call.input();
+  if (script[0] !== UNKNOWN) return call.runsScript(script, [call.name, ...operands]);
+  // The rest of the command line makes the script, in a way that we could not follow.
+  assumeTheWorst(call.shell.around.command, call.shell);
 }
 
 function followFile(call: Call, words: readonly string[], source = call.content(words[0])()): Status | void {

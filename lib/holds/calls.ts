@@ -12,9 +12,9 @@ import type { Store } from "./store.ts";
 
 /**
  * How a call reaches a path: it writes that `file`, writes below that `tree`, `maybe` writes below it, makes it
- * `gone`, or brings it an `arrival` whose files keep their old times.
+ * `gone`, brings it an `arrival` whose files keep their old times, or has `cleared` it of others' work.
  */
-export type Reach = "file" | "tree" | "maybe" | "gone" | "arrival";
+export type Reach = "file" | "tree" | "maybe" | "gone" | "arrival" | "cleared";
 
 export interface Scope {
   readonly path: string;
@@ -45,6 +45,8 @@ export interface Occasion {
 /** How many of the calls that began last on a path are considered. It keeps the search short in a long history. */
 const RECENT_CALLS = 64;
 const LONGEST_COMMAND = 500;
+/** Calls that a client runs side by side are announced within this span. */
+const ONE_BATCH = 2 * SECOND;
 
 /** Returns the call's id. A client that runs the hook twice announces one call twice. */
 export function beginCall(store: Store, { session, agent }: Actor, call: NewCall, now: number): number {
@@ -131,6 +133,15 @@ export function ranWideCall(store: Store, session: string, root: string, time: n
   );
 }
 
+/** Whether a call that is known to have run cleared `path` between two of its versions. */
+export function wasCleared(store: Store, path: string, after: number, before: number): boolean {
+  return !!store.get(
+    `SELECT 1 FROM scopes JOIN calls ON id = call WHERE path = ?1 AND scopes.started_at BETWEEN ?2 AND ?3
+     AND reach = 'cleared' AND ended_at >= ?3 AND abandoned IS NULL`,
+    ...[path, after, before],
+  );
+}
+
 interface Overlap {
   readonly path: string;
   readonly reach: Reach;
@@ -139,6 +150,8 @@ interface Overlap {
   readonly agent: string | null;
   readonly during: number;
   readonly abandoned: number | null;
+  /** It was never reported done, and its actor had gone on to another call. Most likely it was turned down. */
+  readonly passedOver: number;
 }
 
 /** Who changed `path` on that occasion: the calls that came closest to naming it, or else the person. */
@@ -148,22 +161,25 @@ export function authorsOf(store: Store, path: string, { root, born, at, deleted 
   const overlaps = upFrom(path).flatMap((place) =>
     store.all<Overlap>(
       `SELECT path, reach, carried, session, agent, ifnull(abandoned, ended_at IS NULL AND deadline < ?5) AS abandoned,
-        ?3 <= iif(background NOT NULL AND reach = 'file', deadline, ifnull(ended_at, deadline)) AS during
+        ?3 <= iif(background NOT NULL AND reach = 'file', deadline, ifnull(ended_at, deadline)) AS during,
+        (ended_at IS NULL OR abandoned NOT NULL) AND background IS NULL AND EXISTS (SELECT 1 FROM calls later
+          WHERE later.id > calls.id AND later.session = calls.session AND later.agent IS calls.agent
+          AND later.started_at BETWEEN calls.started_at + ${ONE_BATCH} AND ?3) AS passedOver
        FROM (SELECT * FROM scopes WHERE path = ?1 AND started_at <= ?2 ORDER BY started_at DESC LIMIT ${RECENT_CALLS})
-       JOIN calls ON id = call WHERE during OR (?4 AND reach = 'gone')`,
+       JOIN calls ON id = call WHERE reach != 'cleared' AND (during OR (?4 AND reach = 'gone'))`,
       ...[place, isWithin(place, root) ? latest : Math.min(latest, born()), at, Number(deleted), Date.now()],
     )
   ).toArray();
 
   // A deletion leaves only its directory's time, which later changes there overwrite.
-  const distance = ({ path: place, reach, during }: Overlap) =>
-    reach === "maybe" ? 3 : !during ? 2 : place === path ? 0 : 1;
+  const distance = ({ path: place, reach, during, passedOver }: Overlap) =>
+    passedOver && during ? 4 : reach === "maybe" ? 3 : !during ? 2 : place === path ? 0 : 1;
   const closest = Math.min(...overlaps.map(distance));
   const authors = overlaps.filter((overlap) => distance(overlap) === closest).flatMap((overlap): Actor[] => [
     ...overlap.carried
       ? JSON.parse(overlap.carried)
       : [{ session: overlap.session, agent: overlap.agent ?? undefined }],
-    ...overlap.abandoned ? [PERSON] : [],
+    ...overlap.abandoned || closest === 4 ? [PERSON] : [],
   ]);
   return authors.length ? distinctActors(authors) : [PERSON];
 }

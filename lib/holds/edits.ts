@@ -17,7 +17,7 @@ import type { Change } from "../checkout/status/scan.ts";
 import { changeTimeOf, contentTimeOf, stampOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
 import type { Layer } from "../shell/effects.ts";
-import { authorsOf, distinctActors } from "./calls.ts";
+import { authorsOf, distinctActors, wasCleared } from "./calls.ts";
 import type { Actor } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
@@ -81,6 +81,24 @@ export class Ledger implements Disposable {
       ...layers.some((layer) => layer !== "staged") ? await this.#unstagedAuthors(file) : [],
       ...layers.includes("staged") ? await this.#stagedAuthors(file) : [],
     ]);
+  }
+
+  /** The id of a file in HEAD: {@link ABSENT} if it is not there, undefined if that cannot be read. */
+  async committed(path: string): Promise<string | undefined> {
+    return (await this.#openCommits()).blobAt(this.#commit, path);
+  }
+
+  /** Whether a file that equals the index differs from HEAD. Git's objects are read only on some sign of that. */
+  async isStaged(file: SeenFile): Promise<boolean> {
+    const { path, indexed, history } = file;
+    if (!indexed || !history.at(-1)?.authors.length) return false;
+    if (this.#unsaved.has(path)) {
+      const [object, headLog] = [this.#looseObject(indexed), lstat(`${this.checkout.gitDir}/logs/HEAD`)];
+      if (!object || (headLog && changeTimeOf(object) <= changeTimeOf(headLog))) return false;
+    } else if (history.at(-1)!.head !== this.#commit) return false;
+    if (await this.committed(path) !== indexed) return true;
+    this.forget(file);
+    return false;
   }
 
   knownPaths(): string[] {
@@ -150,7 +168,9 @@ export class Ledger implements Disposable {
     const next = last && (untouched || (content !== null && content === last.content))
       ? { ...last, ...found }
       : { ...found, serial: (last?.serial ?? 0) + 1, authors: this.#authors(path, at, !info), head: this.#commit };
-    const history = [...last && supersedes(next, last, indexed) ? past.slice(0, -1) : past, next];
+    const isFresh = last && next.serial !== last.serial &&
+      wasCleared(this.store, childOf(this.checkout.root, path), last.changedAt, changedAt);
+    const history = [...isFresh ? [] : last && supersedes(next, last, indexed) ? past.slice(0, -1) : past, next];
     this.#unsaved.set(path, history);
     return seen(history);
   }
@@ -164,12 +184,12 @@ export class Ledger implements Disposable {
   }
 
   async #stagedAuthors({ path, indexed, history }: SeenFile): Promise<readonly Actor[]> {
-    const committed = (await this.#openCommits()).blobAt(this.#commit, path);
+    const committed = await this.committed(path);
     if (committed === indexed) return [];
     const steps = since(history.slice(0, history.findLastIndex(({ content }) => content === indexed) + 1), committed);
     if (steps.length) return [...await this.#uncommittedAuthors(path, steps.slice(0, -1)), ...steps.at(-1)!.authors];
     // It was staged and changed again unseen. Git wrote the object when it was staged.
-    const object = indexed && lstat(`${this.checkout.commonDir}/objects/${indexed.slice(0, 2)}/${indexed.slice(2)}`);
+    const object = indexed && this.#looseObject(indexed);
     const earlier = await this.#uncommittedAuthors(path, since(history, committed).slice(0, -1));
     return [...earlier, ...this.#authors(path, object ? changeTimeOf(object) : this.#timeOfStaging(), !indexed)];
   }
@@ -212,6 +232,10 @@ export class Ledger implements Disposable {
   #timeOfDeletion(path: string): number {
     return upFrom(childOf(this.checkout.root, path)).map(lstat).filter((info) => !!info).map(changeTimeOf).next()
       .value ?? 0;
+  }
+
+  #looseObject(oid: string): Deno.FileInfo | undefined {
+    return lstat(`${this.checkout.commonDir}/objects/${oid.slice(0, 2)}/${oid.slice(2)}`);
   }
 
   #timeOfStaging(): number {

@@ -21,6 +21,8 @@ export interface Endangered {
   /** Set for content that is a Git object and not the file itself. */
   readonly stored?: { readonly source: "index" | "stash"; readonly oid: string; readonly mode: number };
   readonly ignored?: boolean;
+  /** It only moves, to where a later step might destroy it. Failing to save it is not worth a word. */
+  readonly inTransit?: boolean;
   /** Its id, as long as the file has this stamp. */
   readonly known?: { readonly stamp?: string; readonly content: string };
 }
@@ -28,7 +30,7 @@ export interface Endangered {
 export class Forecast {
   readonly findings: Finding[] = [];
   readonly endangered: Endangered[] = [];
-  /** Where work lands that is not the caller's. */
+  /** Where work lands that is not the caller's, and where it is cleared away. */
   readonly carried: Scope[] = [];
   readonly stashings: { checkout: Checkout; files: Stashed }[] = [];
   /** The steps on files that Git ignores, which nobody can claim. */
@@ -77,9 +79,15 @@ export class Forecast {
     const ledger = this.scene.ledgerOf(checkout);
     const file = await ledger.look(path);
     if (action === "touch") return;
-    if (to) this.carry(to, await ledger.authorsIn(file, ["staged", "unstaged"]));
+    if (to) {
+      const arrived = this.carried.filter((scope) => scope.path === childOf(checkout.root, path));
+      const earlier = arrived.flatMap(({ carried = [] }) => carried);
+      this.carry(to, [...earlier, ...await ledger.authorsIn(file, ["staged", "unstaged"])]);
+      if (file.differsFromIndex) this.endangered.push({ checkout, path, inTransit: true });
+    }
 
-    const endangers = action === "overwrite" && file.differsFromIndex && file.info;
+    // What only the index has besides is gone at the next `git add`.
+    const endangers = action === "overwrite" && (file.differsFromIndex || await ledger.isStaged(file)) && file.info;
     const owners = await this.#rivalsIn(checkout, file);
     // To save a small file costs less than to learn whether Git ignores it.
     const matters = owners.length || this.writersOf(step).some(isRival) ||

@@ -1,7 +1,7 @@
 /** Every event other than the start of a tool call. @module */
 
 import { below } from "../checkout/paths.ts";
-import { checkoutAt } from "../checkout/repository.ts";
+import { checkoutAt, isSmall } from "../checkout/repository.ts";
 import type { ToolCall } from "../harness/tools.ts";
 import { endBackgroundCalls, endCalls, finishCall } from "../holds/calls.ts";
 import { rootsLeasedBy } from "../holds/leases.ts";
@@ -54,6 +54,11 @@ export async function afterTool(exchange: Exchange, { key }: ToolCall): Promise<
     if (inside.some(({ reach }) => reach === "tree")) await survey(scene, checkout);
     else for (const { path, reach } of inside) if (reach !== "maybe") await ledger.look(below(path, checkout.root));
     exchange.tell(...await brief(scene, checkout, false));
+  }
+  // What an unknown program wrote must be on record before someone else writes on top of it.
+  for (const checkout of checkoutsIn(scene, scopes.filter(({ reach }) => reach === "maybe"), "any")) {
+    const hasCompany = scene.settingsAt(checkout.root).claim === "files" || scene.actor.agent;
+    if (hasCompany && isSmall(checkout)) await survey(scene, checkout);
   }
   if (scopes.length) scene.store.transaction(() => scene.saveLedgers());
 }

@@ -23,9 +23,9 @@ export async function rescue(
   const files: Rescued[] = [];
   const unsaved: string[] = [];
   let room = MOST_BYTES;
-  for (
-    const { checkout, path: name, stored, ignored, known } of endangered.toSorted((a, b) => +!!a.ignored - +!!b.ignored)
-  ) {
+  const rank = ({ ignored, inTransit }: Endangered) => ignored ? 2 : Number(!!inTransit);
+  for (const file of endangered.toSorted((a, b) => rank(a) - rank(b))) {
+    const { checkout, path: name, stored, ignored, known } = file;
     const path = childOf(checkout.root, name);
     const info = stored ? undefined : lstat(path);
     if (!stored && !info?.isFile && !info?.isSymlink) continue;
@@ -40,7 +40,7 @@ export async function rescue(
         source: stored?.source ?? "file",
         content: known && known.stamp === stampOf(lstat(path)) ? known.content : await blobId(snapshot.bytes),
       });
-    } else if (!ignored) unsaved.push(path);
+    } else if (!rank(file)) unsaved.push(path);
   }
   if (files.length) saveRescued(open(), files);
   if (!unsaved.length) return [];

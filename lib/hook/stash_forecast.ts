@@ -22,14 +22,15 @@ export class StashForecast {
     if (makesEntry) this.#stackOf(checkout).unshift({ maker: this.forecast.scene.actor, files });
   }
 
-  async take(checkout: Checkout, { action, entry }: Unstash): Promise<void> {
+  async take(checkout: Checkout, { action, entry }: Unstash, isLastStep: boolean): Promise<void> {
     const stack = this.#stackOf(checkout);
     const isNamed = ({ commit }: OwnedStash, position: number) =>
       typeof entry === "string" ? commit?.startsWith(entry) : entry === undefined || entry === position;
     const reached = stack.filter((stash, position) => action === "clear" || isNamed(stash, position));
     if (action !== "apply") this.#judge(checkout, action, reached);
     if (action === "apply" || action === "pop") await this.#unpack(checkout, reached);
-    else await this.#endanger(checkout, reached);
+    if (action === "drop" || action === "clear") await this.#endanger(checkout, reached, false);
+    else if (action === "pop" && !isLastStep) await this.#endanger(checkout, reached, true);
     if (action === "clear") stack.length = 0;
     else if (action !== "apply" && reached.length === 1) stack.splice(stack.indexOf(reached[0]), 1);
   }
@@ -61,14 +62,15 @@ export class StashForecast {
     }
   }
 
-  async #endanger(checkout: Checkout, reached: OwnedStash[]): Promise<void> {
+  async #endanger(checkout: Checkout, reached: OwnedStash[], inTransit: boolean): Promise<void> {
     using commits = await Commits.open(checkout);
     for (const { commit, files } of reached) {
-      const stored = commit ? commits.stashed(commit) : [];
-      this.forecast.endangered.push(
-        ...stored.map(({ path, oid, mode }) => ({ checkout, path, stored: { source: "stash", oid, mode } as const })),
-        ...Object.keys(commit ? {} : files!).map((path) => ({ checkout, path })),
-      );
+      for (const { path, oid, mode } of commit ? commits.stashed(commit) : []) {
+        this.forecast.endangered.push({ checkout, path, inTransit, stored: { source: "stash", oid, mode } });
+      }
+      for (const path of Object.keys(commit ? {} : files!)) {
+        this.forecast.endangered.push({ checkout, path, inTransit });
+      }
     }
   }
 

@@ -1,6 +1,6 @@
 /** Effects to what they do in each checkout whose changes are tracked. @module */
 
-import { below, childOf, isWithin } from "../checkout/paths.ts";
+import { below, childOf, isWithin, parentOf } from "../checkout/paths.ts";
 import { type Checkout, checkoutAt, worktreesOf } from "../checkout/repository.ts";
 import { KERNEL_FILES } from "../checkout/site.ts";
 import { listDirectory, lstat } from "../files.ts";
@@ -35,15 +35,18 @@ export function stepsOf(scene: Scene, effects: readonly Effect[]): Step[] {
   // `rm -rf x` on one file is how agents remove any file; on many, it is the clearing of a tree.
   const clears = effects.filter((effect) => effect.kind === "remove" && effect.bulk).length > 1;
   const steps: Step[] = [];
+  // Directories that may not be there yet, but will hold what an earlier step moves.
+  const landings = new Set<string>();
   for (const effect of effects) {
     if (effect.kind === "own" || effect.kind === "maybe" || KERNEL_FILES.test(effect.path)) continue;
     const checkout = effect.kind === "git" ? checkoutAt(effect.path) : undefined;
     const found = effect.kind !== "git"
-      ? fileSteps(scene, effect, clears)
+      ? fileSteps(scene, effect, clears, landings)
       : checkout
       ? [{ checkout, ...effect.operation }]
       : [];
     for (const step of found) if (scene.tracks(step.checkout) && !joins(step, steps.at(-1))) steps.push(step);
+    if (effect.kind === "move") landings.add(found[0]?.type === "tree" ? effect.to : parentOf(effect.to));
   }
   return steps;
 }
@@ -56,13 +59,19 @@ function joins(step: Step, last: Step | undefined): boolean {
   return alike;
 }
 
-function fileSteps(scene: Scene, effect: Exclude<FileEffect, { kind: "maybe" }>, clears: boolean): Step[] {
+function fileSteps(
+  scene: Scene,
+  effect: Exclude<FileEffect, { kind: "maybe" }>,
+  clears: boolean,
+  landings: ReadonlySet<string>,
+): Step[] {
   if (effect.kind === "sweep" && effect.keepsContent) return [];
   const { path } = effect;
   const around = scene.sites.of(governedPath(effect))?.checkout;
   const checkout = around && !isWithin(path, childOf(around.root, ".git")) ? around : undefined;
   const to = effect.kind === "move" ? effect.to : undefined;
-  const isTree = lstat(path)?.isDirectory || (effect.kind === "remove" && effect.bulk && clears);
+  const isTree = lstat(path)?.isDirectory || (effect.kind === "remove" && effect.bulk && clears) ||
+    landings.values().some((landing) => isWithin(landing, path));
 
   if (effect.kind === "write" || !isTree) {
     const action = to ? "move" : effect.kind === "write" && effect.keepsContent ? "touch" : "overwrite";

@@ -1,15 +1,9 @@
 /** The part of a forecast that needs a scan. Each checkout is scanned once, and each step leaves its mark for the next. @module */
 
-import {
-  type Change,
-  literalPrefixes,
-  matcherFor,
-  matchesPatterns,
-  scanChanges,
-  selfAndParents,
-} from "../checkout/deep.ts";
+import { literalPrefixes, matcherFor, matchesPatterns, scanChanges, selfAndParents } from "../checkout/deep.ts";
 import { below, childOf } from "../checkout/paths.ts";
 import { type Checkout, checkoutAt } from "../checkout/repository.ts";
+import { distinctActors } from "../holds/calls.ts";
 import { isRival } from "../holds/owners.ts";
 import type { Actor } from "../holds/sessions.ts";
 import { othersAt, standsAside } from "../holds/visits.ts";
@@ -20,12 +14,7 @@ import type { Forecast } from "./forecast.ts";
 import type { Scene } from "./scene.ts";
 import { StashForecast } from "./stash_forecast.ts";
 import type { Step } from "./steps.ts";
-
-/** A change, and the layers that it will be in after the steps so far. */
-interface Tracked {
-  readonly change: Change;
-  layers: readonly Layer[];
-}
+import { type Tracked, Transit } from "./transit.ts";
 
 /** What a step reaches. */
 interface Span {
@@ -39,17 +28,21 @@ export class WideForecast {
   readonly #scene: Scene;
   readonly #scans = new Map<string, Promise<Tracked[]>>();
   readonly #stash: StashForecast;
+  readonly #transit: Transit;
   /** The checkouts in which an earlier step makes changes that no scan can show yet. */
   readonly #written = new Set<string>();
 
   constructor(readonly forecast: Forecast, readonly steps: readonly Step[]) {
     this.#scene = forecast.scene;
     this.#stash = new StashForecast(forecast);
+    this.#transit = new Transit(forecast);
   }
 
   async play(step: Step): Promise<void> {
     const { checkout } = step;
-    if (step.type === "unstash") await this.#stash.take(checkout, step);
+    const isLast = step === this.steps.at(-1);
+    this.#transit.note(step);
+    if (step.type === "unstash") await this.#stash.take(checkout, step, isLast);
     if (["file", "tree", "change", "unstash"].includes(step.type)) this.#written.add(checkout.root);
     const span = this.#spanOf(step);
     if (!span) return;
@@ -69,7 +62,7 @@ export class WideForecast {
       case "shelve": {
         const files = await this.#judge("shelve", checkout, reached, span);
         if (step.briefly) return;
-        for (const tracked of reached) tracked.layers = without(tracked, span);
+        this.#clear(checkout, reached, span, files);
         return this.#stash.put(checkout, files, reached.length > 0 || this.#written.has(checkout.root));
       }
       case "discard":
@@ -78,6 +71,7 @@ export class WideForecast {
         if (step.action !== "move") return this.#lose(step.action, checkout, reached, span);
         for (const [path, authors] of Object.entries(await this.#judge("overwrite", checkout, reached, span))) {
           this.forecast.carry(childOf(step.to!, step.within[0] ? below(path, step.within[0]) : path), authors);
+          if (!isLast) this.forecast.endangered.push({ checkout, path, inTransit: true });
         }
     }
   }
@@ -105,7 +99,7 @@ export class WideForecast {
     const spared = spare?.length ? matchesPatterns(spare) : undefined;
     const isGit = step.type !== "tree";
     const scan = this.#scans.getOrInsertComputed(step.checkout.root, () => this.#scan(step.checkout, step));
-    return (await scan).filter(({ change, layers: present }) =>
+    return (await this.#transit.applyTo(step.checkout, await scan)).filter(({ change, layers: present }) =>
       present.some((layer) => layers.includes(layer)) && matches(change.path) && !spared?.(change.path) &&
       !(topOnly && change.inUntrackedDirectory) && !(isGit ? change.nested : change.deleted)
     );
@@ -120,25 +114,38 @@ export class WideForecast {
       untracked: wants("untracked") || wants("ignored"),
       ignored: wants("ignored"),
       assumedUnchanged: true,
-      quick: !wants("staged"),
+      quick: !wants("staged") && !this.steps.some(({ type }) => type === "change"),
     });
     return changes.map((change) => ({ change, layers: change.layers }));
   }
 
   async #lose(action: "discard" | "remove" | "sweep", checkout: Checkout, all: Tracked[], span: Span): Promise<void> {
     const { nested = [], files = [] } = Object.groupBy(all, ({ change }) => change.nested ? "nested" : "files");
-    await this.#judge(action, checkout, files, span);
-    for (const tracked of files) {
-      const { path, layers, deleted, staged } = tracked.change;
+    const authors = await this.#judge(action, checkout, files, span);
+    if (action !== "sweep") this.#clear(checkout, files, span, authors);
+    for (const { change: { path, layers, deleted, staged } } of files) {
       if (!deleted) this.forecast.endangered.push({ checkout, path, ignored: layers.includes("ignored") });
       if (staged && layers.length > 1 && action !== "sweep" && span.layers.includes("staged")) {
         this.forecast.endangered.push({ checkout, path, stored: { source: "index", ...staged } });
       }
-      if (action !== "sweep") tracked.layers = without(tracked, span);
     }
     for (const { change } of action === "remove" ? nested : []) {
       const inner = checkoutAt(childOf(checkout.root, change.path));
       if (inner) await this.play({ checkout: inner, type: "tree", action: "remove", within: [""] });
+    }
+  }
+
+  /** What the call writes to a file after clearing it is the caller's alone, though no hook sees the file in between. */
+  #clear({ root }: Checkout, reached: Tracked[], span: Span, authors: Record<string, Actor[]>): void {
+    const { session, agent } = this.#scene.actor;
+    for (const tracked of reached) {
+      const { path } = tracked.change;
+      tracked.layers = without(tracked, span);
+      const isShared = Object.hasOwn(authors, path) &&
+        authors[path].some((author) => author.session !== session || author.agent !== agent);
+      if (isShared && !tracked.layers.length) {
+        this.forecast.carried.push({ path: childOf(root, path), reach: "cleared" });
+      }
     }
   }
 
@@ -162,18 +169,16 @@ export class WideForecast {
     span: Span,
   ): Promise<{ path: string; layers: Layer[]; authors: Actor[] }[]> {
     const ledger = this.#scene.ledgerOf(checkout);
-    const authored = [];
-    for (const { change, layers: present } of reached) {
+    const authored = new Map<string, { path: string; layers: Layer[]; authors: Actor[] }>();
+    for (const { change, layers: present, carried } of reached) {
       const wasStaged = present !== change.layers && present.includes("staged");
       const layers = change.layers.filter((layer) => layer !== "ignored" && (wasStaged || span.layers.includes(layer)));
       if (!layers.length || change.nested) continue;
-      authored.push({
-        path: change.path,
-        layers,
-        authors: await ledger.authorsIn(await ledger.lookAt(change), layers),
-      });
+      const { path } = change;
+      const authors = carried ?? await ledger.authorsIn(await ledger.lookAt(change), layers);
+      authored.set(path, { path, layers, authors: distinctActors([...authored.get(path)?.authors ?? [], ...authors]) });
     }
-    return authored;
+    return [...authored.values()];
   }
 
   async #switch(checkout: Checkout, reached: Tracked[]): Promise<void> {

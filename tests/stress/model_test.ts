@@ -1,14 +1,20 @@
 import assert from "node:assert/strict";
-import { scenarios } from "./model/moves.ts";
-import { play, shrink } from "./model/play.ts";
 import { effort, pooled, report, SEED } from "./effort.ts";
+import { scenarios } from "./model/moves.ts";
+import { play } from "./model/play.ts";
 
-Deno.test("Random work by sessions, subagents and the person gets the answers of the reference model", async () => {
-  const [tally, stories] = [{}, []];
-  await pooled(scenarios(SEED, effort(3, 120), 20), async (scenario) => {
-    const failure = await play(scenario, tally);
-    if (failure) stories.push((await shrink(scenario, failure)).story.join("\n"));
+const kinds = [
+  ["days", "Random work by sessions, subagents and the person", effort(2, 100)],
+  ["ambushes", "Work that is staged, stashed or moved before a discard", effort(4, 200)],
+];
+for (const [kind, subject, count] of kinds) {
+  Deno.test(`${subject} gets the answers of the reference model`, async () => {
+    const [tally, stories] = [{ scenarios: count }, []];
+    await pooled(scenarios(kind, SEED, count), async (scenario) => {
+      const failure = await play(scenario, tally);
+      if (failure) stories.push(failure.story.join("\n"));
+    });
+    report(tally);
+    assert.equal(stories.length, 0, stories.join("\n\n"));
   });
-  report(tally);
-  assert.equal(stories.length, 0, stories.join("\n\n"));
-});
+}

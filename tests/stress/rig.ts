@@ -32,7 +32,13 @@ export class Rig extends Workplace {
 
   /** A payload for a call that `session` is about to make. */
   payload(session, tool_name, tool_input) {
-    return JSON.stringify({ session_id: session, cwd: this.root, hook_event_name: "PreToolUse", tool_name, tool_input });
+    return JSON.stringify({
+      session_id: session,
+      cwd: this.root,
+      hook_event_name: "PreToolUse",
+      tool_name,
+      tool_input,
+    });
   }
 
   get status() {

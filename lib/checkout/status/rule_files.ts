@@ -5,10 +5,13 @@ import { absolute, childOf, type Environment, homeDirectory } from "../paths.ts"
 import type { Checkout } from "../repository.ts";
 import { ifReadable } from "./binary.ts";
 
+/** Git's own limit for attributes. A much longer ignore rule makes an expression too large to run. */
+const LONGEST_RULE = 2048;
+
 /** The lines of a file, without comments. Like Git, passes over one it cannot read. */
 export function ruleLines(path: string | undefined): string[] {
   const text = path && ifReadable(() => readText(path));
-  return text ? text.split(/\r?\n/).filter((line) => line && !line.startsWith("#")) : [];
+  return text ? text.split(/\r?\n/).filter((line) => /^[^#]/.test(line) && line.length <= LONGEST_RULE) : [];
 }
 
 /** The same for a file in the working tree, where Git follows no symlink. */

@@ -77,7 +77,11 @@ function index(...commands) {
   return (world) => {
     withHistory(world, ...commands);
     // Damage can make a sound entry that says something else, such as "do not look at this file".
-    return damaging(world, ".git/*index*", (checkout) => scanChanges(checkout).then(() => compareWithIndex(checkout, "a.txt")));
+    return damaging(
+      world,
+      ".git/*index*",
+      (checkout) => scanChanges(checkout).then(() => compareWithIndex(checkout, "a.txt")),
+    );
   };
 }
 
@@ -179,7 +183,9 @@ export const PARSERS = {
     return (random, show) => {
       const payload = { ...mutateJson(random.pick(payloads), random) };
       show(JSON.stringify(payload));
-      return answer(payload).catch((error) => assert.match(error.message, /^The (payload|path|".*" call) /, error));
+      return answer(payload).catch((error) =>
+        assert.match(error.message, /^The (payload|path|".*" call) |NUL/s, error)
+      );
     };
   },
 };

@@ -102,12 +102,30 @@ function moveOf(cast, files) {
   );
 }
 
-export function scenarios(seed, numRuns, length) {
-  const scenario = fc.tuple(oneOf(CASTS), fc.subarray(FILES, { minLength: 2, maxLength: 3 })).chain(([cast, files]) =>
-    record({
-      claim: oneOf(["checkout", "files"]),
-      moves: fc.array(moveOf(cast, files), { minLength: length, maxLength: length }),
-    })
+/** Someone leaves work in one file, and another shuffles it about and then destroys something, in one call or several. */
+function ambush([owner, [file, other], moved]) {
+  const call = (who, commands) => ({ move: "call", who, commands, fate: "run" });
+  const named = (names, path = file) => oneOf(names).map((name) => ({ name, file: path, other }));
+  const leaving = fc.tuple(named(["append"]), named(["append", "add", "stashAll"]));
+  const taking = fc.tuple(
+    fc.array(named(SHUFFLES), { minLength: 1, maxLength: 2 }),
+    named(LOSSES, moved ? other : file),
   );
+  return fc.tuple(leaving, taking, fc.boolean()).map(([left, taken, apart]) => [
+    call(owner, left),
+    ...owner === "bo" ? [{ move: "stop", who: owner }] : [],
+    ...apart ? taken.flat().map((command) => call("ada", [command])) : [call("ada", taken.flat())],
+  ]);
+}
+
+const SCENARIOS = {
+  days: fc.tuple(oneOf(CASTS), fc.subarray(FILES, { minLength: 2, maxLength: 3 }))
+    .chain(([cast, files]) => fc.array(moveOf(cast, files), { minLength: 20, maxLength: 20 })),
+  ambushes: fc.tuple(oneOf(["person", "bo", "ada"]), fc.shuffledSubarray(FILES, { minLength: 2 }), fc.boolean())
+    .chain(ambush),
+};
+
+export function scenarios(kind, seed, numRuns) {
+  const scenario = record({ claim: oneOf(["checkout", "files"]), moves: SCENARIOS[kind] });
   return fc.sample(fc.noBias(scenario), { seed, numRuns });
 }

@@ -26,18 +26,7 @@ export async function play({ claim, moves }, tally = {}) {
   }
 }
 
-/** The same failure with fewer moves. Each try replays the scenario, so it drops only moves by the handful. */
-export async function shrink({ claim, moves }, failure) {
-  moves = moves.slice(0, failure.moves);
-  for (let at = moves.length - 2; at >= 0 && Deno.env.has("STRESS_SHRINK"); at--) {
-    const again = await play({ claim, moves: moves.toSpliced(at, 1) });
-    if (again?.problem === failure.problem) [moves, failure] = [moves.toSpliced(at, 1), again];
-  }
-  return failure;
-}
-
 class Game {
-  moves = 0;
   story = [];
   seats = {};
   jumps = [];
@@ -53,7 +42,6 @@ class Game {
   }
 
   async make(move) {
-    this.moves++;
     this.count("moves");
     if (move.move !== "call") this.story.push(`${move.who ?? move.minutes}: ${move.move}`);
     await this[move.move](move.who ? await this.#actor(move.who) : undefined, move);
@@ -61,7 +49,7 @@ class Game {
 
   async call(actor, { commands: wanted, fate }) {
     const { model, world } = this;
-    const edits = wanted.map(() => ({ author: actor, suspects: model.suspectsFor(actor) }));
+    const edits = wanted.map(() => ({ author: actor, suspects: model.suspectsFor(actor), unseen: true }));
     const commands = wanted.map((command, at) =>
       COMMANDS[command.name]({ ...command, n: model.edits.push(edits[at]) - 1 })
     );
@@ -93,14 +81,19 @@ class Game {
     const runs = answer.decision !== "deny" && fate !== "declined";
     const { must, may, lost } = await (runs ? this.#run(actor, commands, world.root) : this.#rehearse(actor, commands));
     assert.ok(!must || answer.decision !== "pass", "Silence over someone else's work");
-    assert.ok(may || answer.decision === "pass", `A needless objection\n${answer.text}`);
+    // The hook is not told what `git mv` stages and what `git reset` unstages, so within one call it assumes the worst.
+    const isVague = /git (mv|reset -q;).*(git|rm)/.test(text);
+    assert.ok(may || isVague || answer.decision === "pass", `A needless objection\n${answer.text}`);
     if (answer.decision === "deny") return;
     this.#expectSaved(lost);
 
     const leases = model.claim === "checkout" && !model.lock &&
       commands.some(({ kind }) => !["unknown", "drop"].includes(kind));
     if (leases) model.lease = session;
-    if (fate === "run") return void await this.#send(actor, "PostToolUse", call);
+    if (fate === "run") {
+      for (const edit of edits) edit.unseen = !actor.agent && model.claim !== "files" && text.includes("generate");
+      return void await this.#send(actor, "PostToolUse", call);
+    }
     // Nothing shows whether it ran, or who else was at work meanwhile.
     session.open.push({ actor, at: model.now, names: commands.flatMap(({ names = [] }) => names) });
     for (const edit of edits) edit.suspects.push(PERSON);
@@ -215,6 +208,7 @@ class Game {
   async #beginTurn({ session }) {
     if (session.midTurn) return;
     await this.#send({ session }, "UserPromptSubmit");
+    for (const edit of this.model.edits) edit.unseen = false;
     Object.assign(session, { midTurn: true, open: session.open.filter(({ actor }) => actor.agent) });
   }
 
@@ -261,6 +255,7 @@ class Game {
     const kept = {
       movers: new Map(model.movers),
       committed: new Set(model.committed),
+      dropped: new Set(model.dropped),
       stashers: new Map(model.stashers),
     };
     await world.run(["sh", "-c", "rm -rf copy; cp -a app copy; git -C copy status"]);

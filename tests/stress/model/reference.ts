@@ -20,7 +20,9 @@ export class Reference {
   edits = [];
   /** Who removed or moved each path. That leaves no line to go by. */
   movers = new Map();
+  /** The edits that are in a commit, and the lines that the person has overwritten or removed. */
   committed = new Set();
+  dropped = new Set();
   stashers = new Map();
 
   constructor(claim) {
@@ -56,7 +58,7 @@ export class Reference {
   /** Lines that are nowhere any more. A `was` line only marks where overwritten work stood. */
   lost(before, after) {
     return [...linesAnywhere(before).difference(linesAnywhere(after))]
-      .filter((line) => line.startsWith("by ") && this.editsIn([line]).length);
+      .filter((line) => line.startsWith("by ") && !this.dropped.has(line) && this.editsIn([line]).length);
   }
 
   /** Whether the hook `must` object to a command that has this outcome, and whether it `may`. */
@@ -115,7 +117,7 @@ export class Reference {
     for (const id of Object.keys(after.stashes)) if (!before.stashes[id]) this.stashers.set(id, actor);
     const gone = Object.keys(before.work).filter((path) => !after.work[path]);
     if (gone.length && ["write", "discard"].includes(kind)) {
-      const places = [...gone, ...names];
+      const places = [...gone, ...names, ...Object.keys(after.work).filter((path) => !before.work[path])];
       const lines = places.flatMap((path) => before.work[path] ?? []);
       const involved = [
         ...[actor, ...this.suspectsFor(actor)],
@@ -124,9 +126,23 @@ export class Reference {
       ];
       for (const path of places) this.movers.set(path, involved);
     }
+    if (actor === PERSON) {
+      for (const line of linesIn(before.work).difference(linesIn(after.work))) this.dropped.add(line);
+    }
+    this.#blur(actor, kind, before, after);
     for (const line of linesIn(after.head)) this.committed.add(line.split(" ")[1]);
     if (Object.keys(after.stashes).length) return;
     for (const path of this.movers.keys()) if (isClean(after, path)) this.movers.delete(path);
+  }
+
+  /** The limits of what a hook can know. `docs/reliability.md` states them. */
+  #blur(actor, kind, before, after) {
+    const changed = difference(before, after, ["work"]);
+    const editsAt = ({ work }) => this.editsIn(changed.paths.flatMap((path) => work[path] ?? []));
+    if (actor === PERSON && kind === "pop") { for (const edit of editsAt(after)) edit.suspects.push(PERSON); }
+    if (kind === "unknown" || actor === PERSON) {
+      for (const edit of editsAt(before)) if (edit.unseen && edit.author !== actor) edit.suspects.push(actor);
+    }
   }
 
   /** While a call seems to be running, a change that no tool announces may be that call's. */

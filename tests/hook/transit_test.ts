@@ -1,0 +1,71 @@
+/** Work that a call moves, stages or stashes on its way to a discard, and calls that never ran. @module */
+
+import assert from "node:assert/strict";
+import { expectAnswer, expectSilence, Workplace } from "../support/agent.ts";
+
+async function expectSaved(world, text) {
+  const entries = (await world.pl(["rescue", "list", "--json"])).json;
+  const shown = await Promise.all(entries.map(({ id }) => world.pl(["rescue", "show", String(id)])));
+  assert.ok(shown.some(({ stdout }) => stdout === text));
+}
+
+/** The person's file, what they did with it, and the agent's command. */
+const losses = [
+  ["a.txt", "add a.txt", "git reset && git checkout .", "ask"],
+  ["new.txt", "add new.txt", "git reset && git clean -fd", "ask"],
+  ["a.txt", "status", "git stash && git stash pop && git restore .", "ask"],
+  ["a.txt", "stash", "git stash pop && git restore .", "ask"],
+  ["src/c.txt", "status", "mv src old && rm -rf old", "ask"],
+  ["a.txt", "status", "mv a.txt x && mv x y && git clean -f", "ask"],
+  ["a.txt", "stash", "git stash pop && echo mine > a.txt", "pass"],
+  ["a.txt", "status", "mv a.txt x && rm x", "pass"],
+  ["a.txt", "add a.txt", "echo mine > a.txt && git add a.txt", "pass"],
+];
+for (const [file, git, command, decision] of losses) {
+  Deno.test(`\`${command}\` over the person's work gets "${decision}", and the work is saved`, async () => {
+    using world = new Workplace();
+    world.write(`app/${file}`, "the person's\n");
+    world.git(world.root, ...git.split(" "));
+    const ada = world.agent("ada");
+    await ada.prompt();
+    assert.equal(expectAnswer(await ada.bash(command, { approved: true }), decision).result.code, 0);
+    await expectSaved(world, "the person's\n");
+  });
+}
+
+Deno.test("What an agent writes after stashing the person's work in the same call is its own", async () => {
+  using world = new Workplace();
+  world.write("app/a.txt", "the person's\n");
+  const ada = world.agent("ada");
+  await ada.does("git stash && echo trial >> a.txt");
+  expectSilence(await ada.does("git checkout ."));
+});
+
+Deno.test("A discard that the person turned down leaves their work theirs under later edits", async () => {
+  using world = new Workplace();
+  world.write("app/a.txt", "the person's\n");
+  const ada = world.agent("ada");
+  expectAnswer(await ada.bash("git checkout ."), "ask");
+  await ada.does("echo ada >> a.txt");
+  await ada.stop();
+  assert.deepEqual(await world.owners(), { "a.txt": "ada person" });
+});
+
+Deno.test("A call that never ran does not make the person's edits the agent's once the agent has gone on", async () => {
+  using world = new Workplace();
+  const ada = world.agent("ada");
+  await ada.before("Bash", { command: "make deploy" });
+  world.sql("UPDATE calls SET started_at = started_at - 5000");
+  await ada.write("a.txt");
+  world.write("app/b.txt", "the person's\n");
+  await ada.stop();
+  assert.equal(await ada.judge("git checkout a.txt"), "pass");
+  assert.equal(await ada.judge("git checkout b.txt"), "ask");
+});
+
+Deno.test("What one subagent's script wrote stays its work under another's script", async () => {
+  using world = new Workplace();
+  Deno.chmodSync(world.write("bin/generate", "#!/bin/sh\necho $1 >> a.txt\n"), 0o755);
+  for (const name of ["left", "right"]) await world.agent("ada").subagent(name).does(`generate ${name}`);
+  assert.deepEqual(await world.owners(), { "a.txt": "ada/left ada/right" });
+});

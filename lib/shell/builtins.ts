@@ -73,7 +73,8 @@ function changeDirectory(call: Call): void {
 }
 
 function enter(target: string, shell: Shell, isPhysical = false): Status {
-  const { disk } = shell, written = shell.path(target);
+  // Several lines mean that we could not tell which one a filter keeps.
+  const { disk } = shell, written = shell.path(target.includes("\n") ? UNKNOWN : target);
   const logical = isKnown(written) ? folded(written) : written;
   const isThere = disk.isDirectory(logical);
   if (!isThere && !disk.isDirectory(written) && !disk.isUnsettled(logical)) return "failed";

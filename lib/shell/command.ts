@@ -27,7 +27,10 @@ export function runCommand(node: Command, shell: Shell, streams: Streams): Shell
     if (!node.name && !assignments.length) inner.output?.push(() => inner.input.rest()); // As in $(<file).
     if (!words.length) return [shell.ending(assignments.some(({ text }) => /[`(]/.test(text)) ? "likely" : "ok")];
     const ends = invoke(new Call(words, shell, inner));
-    for (const end of ends) for (const [name, elements] of before) end.set(name, elements);
+    for (const end of ends) {
+      end.lastWord = words.length > node.args.length ? words.at(-1)! : UNKNOWN;
+      for (const [name, elements] of before) end.set(name, elements);
+    }
     return ends;
   });
 }

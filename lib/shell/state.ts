@@ -38,6 +38,8 @@ interface Memory {
 
 export class Shell {
   status: Status = "ok";
+  /** `$_`. It is no part of the memory, as it would keep any two shells from being joined. */
+  lastWord = UNKNOWN;
   /** Set while commands are skipped on the way out of a loop, function or shell. */
   leaving?: "break" | "continue" | "return" | "exit";
 
@@ -62,7 +64,7 @@ export class Shell {
   }
 
   fork(status = this.status): Shell {
-    return new Shell(this.around, this.memory).ending(status);
+    return Object.assign(new Shell(this.around, this.memory), { status, lastWord: this.lastWord });
   }
 
   ending(status: Status): this {
@@ -82,6 +84,7 @@ export class Shell {
     if (name === "#") return [String(parameters.length - 1)];
     if (/^\d/.test(name)) return parameters.slice(Number(name), Number(name) + 1);
     if (name === "BASH_SOURCE") return parameters.slice(0, 1);
+    if (name === "_") return [this.lastWord];
     if (name === "PWD") return [cwd];
     if (variables.has(name) || name === "OLDPWD" || name === "IFS") return variables.get(name);
     if (!/^[a-z]/i.test(name) && name.length === 1) return [UNKNOWN];

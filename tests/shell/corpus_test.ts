@@ -7,6 +7,7 @@ const MISJUDGED = {
   cases: ["make -C ../theirs help", 'python3 -c "import sys; sys.path.insert'],
   fresh1: ["dest=$(jq"],
   fresh2: ["git config --global alias.last", "make -s -f -"],
+  fresh3: [],
 };
 
 for (const file of CASE_FILES) {

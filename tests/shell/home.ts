@@ -14,9 +14,11 @@ const SCRIPTS = {
 };
 const lines = (names) => Object.fromEntries(names.split(",").map((name) => [name, "foo\n"]));
 const TRACKED = {
-  ...lines(".gitignore,README.md,CHANGELOG.md,Makefile,src/index.js,src/util.js,src/lib/parse.js,test/util.test.js"),
+  ...lines(".gitignore,README.md,CHANGELOG.md,Makefile,src/util.js,src/lib/parse.js,test/util.test.js"),
   ...lines("docs/guide.md,docs/faq.md,docs/release notes.md,config/settings.json,data/users.csv"),
-  ...lines("tools/report.py,tools/test_sum.py"),
+  ...lines("tools/test_sum.py"),
+  "src/index.js": "const { foo } = require('./util')\n",
+  "tools/report.py": "import os\nimport sys\nprint(sys.argv[1:])\n",
   "package.json": JSON.stringify({ scripts: SCRIPTS }),
   "scripts/build.sh": '#!/bin/sh\ncd "$(dirname "$0")/.."\nmkdir -p dist\ncat src/*.js > dist/bundle.js\n',
 };

@@ -66,10 +66,10 @@ export class GitCall {
     return checkout && attempt(() => readHead(checkout).branch);
   }
 
-  /** The top levels of the repository's worktrees, the main one first. */
-  get worktrees(): string[] {
-    const checkout = this.checkout();
-    return (checkout && attempt(() => worktreesOf(checkout.commonDir).map(({ root }) => root))) ?? [];
+  /** The same call in each worktree of the repository, the main one first. */
+  get worktrees(): GitCall[] {
+    const checkout = this.checkout(), all = checkout && attempt(() => worktreesOf(checkout.commonDir));
+    return all?.map(({ root }) => new GitCall(this.call.within(root), this.name, this.args, this.settings)) ?? [];
   }
 
   setting(key: string): string | undefined {

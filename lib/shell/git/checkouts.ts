@@ -32,16 +32,19 @@ function worktree(git: GitCall): void {
   if (action === "list") call.printsLines(() => listing(git));
   if (!name) return;
   if (action === "add") noteCheckout(call, name, git.checkout());
-  const path = () => call.exists(name) ? name : git.worktrees.find((root) => root.endsWith(`/${name}`)) ?? name;
+  const path = () =>
+    call.exists(name) ? name : git.worktrees.find(({ workTree }) => workTree?.endsWith(`/${name}`))?.workTree ?? name;
   if (action === "remove") call.does("purge", path());
   if (action === "move" && destination) call.disk.move(call.path(path()), call.path(destination));
 }
 
 function listing(git: GitCall): string[] {
-  const isPorcelain = git.args.includes("--porcelain");
-  return (git.worktrees.length ? git.worktrees : [UNKNOWN]).map((root) =>
-    isPorcelain ? `worktree ${root}` : `${root} ${UNKNOWN}`
-  );
+  const lines = git.worktrees.flatMap((other) => {
+    const { workTree, branch } = other;
+    if (!git.args.includes("--porcelain")) return `${workTree} 0000000 ${branch ? `[${branch}]` : "(detached HEAD)"}`;
+    return [`worktree ${workTree}`, "HEAD 0000000", branch ? `branch refs/heads/${branch}` : "detached", ""];
+  });
+  return lines.length ? lines : [UNKNOWN];
 }
 
 function clone(git: GitCall): void {

@@ -102,8 +102,7 @@ function updateRef(git: GitCall): void {
   const [ref] = git.options("-m").operands;
   if (!ref) return git.shares("refs");
   // Unlike `git branch`, this moves a branch even from under the worktree that has it checked out.
-  const worktrees = git.worktrees.map((root) => new GitCall(git.call.within(root), git.name, [], []));
-  const user = ref === "HEAD" ? git : worktrees.find(({ branch }) => ref === `refs/heads/${branch}`);
+  const user = ref === "HEAD" ? git : git.worktrees.find(({ branch }) => ref === `refs/heads/${branch}`);
   if (user) user.does({ type: "switch" }, { indexOnly: true });
   else changesRef(git, ref);
 }

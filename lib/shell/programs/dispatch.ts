@@ -42,7 +42,7 @@ const nothing: Model = () => {};
 function modelFor(call: Call): Model {
   const { program, name, args } = call;
   if (isOwn(call, program)) return own;
-  if (isDeclaredReadOnly(call) || asksForHelp(args)) return nothing;
+  if (isDeclaredReadOnly(call) || asksForHelp(call)) return nothing;
   // A project's own `./install` or `scripts/test` is not the program of that name.
   const isInstalled = !program.includes("/") || /(bin|Scripts)\/[^/]+$|\/(gradlew|mvnw)$/.test(program);
   // As in python3.12, clang-format-18 and Homebrew's gsed.
@@ -69,6 +69,7 @@ export function isDeclaredReadOnly({ shell, program, name, args }: Call): boolea
   });
 }
 
-function asksForHelp(args: readonly string[]): boolean {
-  return args.length === 1 ? isAmong(args[0], "--help --version") : args.at(-1) === "--help" && !args.includes("--");
+function asksForHelp({ name, args }: Call): boolean {
+  if (args.length > 1) return args.at(-1) === "--help" && !args.includes("--");
+  return isAmong(args[0], name === "sort" ? "--help --version" : "--help --version -h -V");
 }

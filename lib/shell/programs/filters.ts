@@ -89,7 +89,7 @@ function grep(call: Call): Status {
   const paths = options.operands.slice(hasPattern ? 1 : 0);
   if (options.has("-l -L --files --files-with-matches --files-without-match")) {
     call.printsLines(() => (paths.length ? paths : ["."]).map((path) => someFilesOf(call, path)));
-  } else if (options.has("-c -n -q -r -R -f") || paths.length > 1) call.printsLines(() => [UNKNOWN]);
+  } else if (options.has("-c -n -q -r -R -f -A -B -C") || paths.length > 1) call.printsLines(() => [UNKNOWN]);
   else {
     const patterns = hasPattern ? options.operands.slice(0, 1) : options.values("-e --regexp");
     filters(call, paths, (lines) => matching(call, options, patterns, lines));

@@ -37,18 +37,19 @@ export function runFile(call: Call): Status | void {
 export function runPackageScript(call: Call, [name, ...args]: readonly string[]): Status | void {
   const { cwd } = call.shell;
   const root = isKnown(cwd) ? upFrom(cwd).find((place) => call.exists(childOf(place, "package.json"))) : undefined;
-  const scripts = (root && attempt(() => JSON.parse(call.content(childOf(root, "package.json"))()).scripts)) || {};
+  const inside = call.within(root), scripts = attempt(() => JSON.parse(inside.content("package.json")()).scripts);
   const scriptOf = (name: string) => {
-    const script = entryOf<unknown>(scripts, name);
+    const script = entryOf<unknown>(scripts ?? {}, name);
     return typeof script === "string" ? script : undefined;
   };
-  const main = scriptOf(name), inside = call.within(root);
-  // Yarn, pnpm and Bun fall back on a program of that name.
-  if (main === undefined) return call.name === "npm" ? inside.does("maybe", ".") : runBinary(call, name);
-  const steps = [scriptOf(`pre${name}`), [main, ...args.map(quotedForShell)].join(" "), scriptOf(`post${name}`)];
-  for (const step of steps) if (step) inside.runsFragment(step);
-}
-
-function runBinary(call: Call, name: string): Status {
-  return call.runs([name, ...call.args.slice(call.args.indexOf(name) + 1)]);
+  const main = scriptOf(name);
+  if (main !== undefined) {
+    const steps = [scriptOf(`pre${name}`), [main, ...args.map(quotedForShell)].join(" "), scriptOf(`post${name}`)];
+    for (const step of steps) if (step) inside.runsFragment(step);
+  } else if (call.name !== "npm") {
+    // Yarn, pnpm and Bun fall back on a program of that name.
+    return call.runs([name, ...call.args.slice(call.args.indexOf(name) + 1)]);
+  } else if (!scripts || !isKnown(name) || name === "start" || call.disk.isUnsettled(inside.path("package.json"))) {
+    inside.does("maybe", ".");
+  }
 }

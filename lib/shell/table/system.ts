@@ -15,7 +15,10 @@ export const READERS = "ls cat echo pwd head tail wc grep egrep fgrep rg ag ack 
   "mediainfo gron fzf glow tig inotifywait nvidia-smi pg_isready redis-cli psql mysql mongosh ssh ssh-add " +
   "ssh-agent ssh-keyscan systemctl service launchctl brew apt apt-get apt-cache dpkg dnf yum apk pacman nvm fnm " +
   "pyenv rbenv rustup deactivate shellcheck hadolint actionlint yamllint flake8 pylint pycodestyle pyflakes " +
-  "pyright vulture csvlook csvstat csvcut pydoc http.server site sysconfig platform timeit tokenize ast dis";
+  "pyright vulture csvlook csvstat csvcut pydoc http.server site sysconfig platform timeit tokenize ast dis " +
+  "calendar uuid getopt mountpoint pathchk ptx basenc users logname hostid dircolors dir vdir zdiff zcmp zegrep " +
+  "xzgrep bzgrep zipgrep funzip rgrep col colrm hd lslocks pidof pwdx ncal tabs javap perldoc pod2text json_pp " +
+  "dpkg-query pkg-config gpgv enable bind";
 
 export const SYSTEM = `
 rm:

@@ -91,6 +91,9 @@ cmake: -S,-G,-D,--target,--config,-j,--preset=
   -E make_directory => mkdir:*
   -E rm,remove,remove_directory => purge:*
   -E touch => touch:*
+  -E rename,tar,env,chdir,time,create_symlink,create_hardlink => maybe:.
+  -E,-N =>
+  -P => maybe:.
   --install => build:--prefix
   => build:-B,--build|.
 meson: cd:-C

@@ -7,7 +7,7 @@ import { run } from "./interpret.ts";
 import { resumed } from "./loops.ts";
 import { ignoresArguments, runProgram } from "./programs/dispatch.ts";
 import { Input, type Shell, type Streams, textOf } from "./state.ts";
-import { isAmong, type Lazy, once } from "./values.ts";
+import { isAmong, type Lazy, once, UNKNOWN } from "./values.ts";
 import { expandQuoted, expandText, expandWord, followSubstitutions, outputOf } from "./words.ts";
 
 export function runCommand(node: Command, shell: Shell, streams: Streams): Shell[] {

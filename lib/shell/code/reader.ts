@@ -6,11 +6,11 @@
  */
 
 import type { Call } from "../call.ts";
-import { dirName, isAmong, UNKNOWN } from "../values.ts";
 import { assumeConventions } from "../programs/unknown.ts";
+import { dirName, isAmong, UNKNOWN } from "../values.ts";
+import { combined, joined, resultOf, textsOf, type Value } from "./expressions.ts";
 import { hasForeignCode } from "./imports.ts";
 import { type Language, type Token, tokensOf } from "./tokens.ts";
-import { combined, joined, resultOf, textsOf, type Value } from "./expressions.ts";
 import { Writes } from "./writes.ts";
 
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };

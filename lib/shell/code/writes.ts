@@ -7,7 +7,8 @@ import { textsOf, type Value } from "./expressions.ts";
 /** A name is matched without its `Sync`. A common word counts only after one of `MODULES`. */
 const COMMANDS: Record<string, string> = {
   "tee": "writeFile appendFile createWriteStream writeTextFile outputFile writeJson file_put_contents write_text " +
-    "write_bytes symlink_to to_csv to_json to_excel to_parquet savefig savetxt FileHandler mkfifo .save .savez make_archive .write .truncate .connect .create",
+    "write_bytes symlink_to to_csv to_json to_excel to_parquet savefig savetxt FileHandler mkfifo make_archive " +
+    ".save .savez .write .truncate .connect .create",
   "touch": "touch utime utimes chmod chown",
   "mkdir": "mkdir makedirs mkdir_p mkpath make_path ensureDir",
   "rm": "unlink rmdir removedirs rm_f .delete .remove",
@@ -101,11 +102,7 @@ export class Writes {
 
   /** A write whose path got lost on the way may go to any path that the program mentions. */
   finish(mentioned: readonly string[]): void {
-    if (this.#hasUnknownTarget) {
-      this.call.does(
-        "maybe",
-        mentioned.filter((text) => text.length < 1024).slice(0, MOST_MENTIONS),
-      );
-    }
+    if (!this.#hasUnknownTarget) return;
+    this.call.does("maybe", mentioned.filter((text) => text.length < 1024).slice(0, MOST_MENTIONS));
   }
 }

@@ -1,23 +1,23 @@
 /** Finds what describes a program: the user's settings, a model in code, or an entry of the table. @module */
 
 import type { Call, Model } from "../call.ts";
+import { INTERPRETERS } from "../code/interpreters.ts";
 import { git } from "../git/dispatch.ts";
 import type { Status } from "../state.ts";
 import { entryIn, followEntry } from "../table/entry.ts";
 import { PACKAGE_MANAGERS } from "../table/packages.ts";
 import { READERS, SYSTEM } from "../table/system.ts";
 import { TOOLS } from "../table/tools.ts";
-import { INTERPRETERS } from "../code/interpreters.ts";
+import { isAmong, UNKNOWN } from "../values.ts";
 import { ARCHIVERS, compressorNamed } from "./archives.ts";
+import { COPIERS } from "./copy.ts";
 import { EDITORS } from "./editors.ts";
 import { FILTERS } from "./filters.ts";
 import { find } from "./find.ts";
-import { PRINTERS } from "./printers.ts";
-import { RUNNERS } from "./runners.ts";
-import { isAmong, UNKNOWN } from "../values.ts";
-import { COPIERS } from "./copy.ts";
 import { isOwn, own } from "./own.ts";
 import { applyPatch, patch } from "./patch.ts";
+import { PRINTERS } from "./printers.ts";
+import { RUNNERS } from "./runners.ts";
 import { runFile, shell } from "./scripts.ts";
 import { assumeConventions } from "./unknown.ts";
 
@@ -40,7 +40,7 @@ export function runProgram(call: Call): Status {
 const nothing: Model = () => {};
 
 function modelFor(call: Call): Model {
-  const { program, name, args } = call;
+  const { program, name } = call;
   if (isOwn(call, program)) return own;
   if (isDeclaredReadOnly(call) || asksForHelp(call)) return nothing;
   // A project's own `./install` or `scripts/test` is not the program of that name.

@@ -10,7 +10,7 @@
  * A condition is a list of options of which one is given, or of subcommands of which one comes next; `!` negates it.
  * A step is `verb:target`. The verb is an `Action` or one of `VERBS`. The target is the values of some options, the
  * operands after the subcommands (`*`, `2`, `2+`, `last`) or a path, and `a|b` takes `b` if there is no `a`.
- * `found` is the operands that exist. `ordered` and `words` set the `Syntax`, and `dashes` reads options after `--` too.
+ * `found` is the operands that exist. `ordered` and `words` set the `Syntax`, and `dashes` reads options after `--`.
  * A line that is indented by four continues the one before.
  *
  * @module
@@ -52,9 +52,8 @@ export function followEntry(entry: string, outer: Call): Status | void {
   }
   let call = outer, status: Status | void = undefined;
   for (const [verb, target] of allSteps) {
-    const values = target.split("|").map((each) =>
-      select(each, options, operands, call)
-    ).find((found) => found.length) ?? [];
+    const choices = target.split("|").map((choice) => select(choice, options, operands, call));
+    const values = choices.find((found) => found.length) ?? [];
     const special = entryOf(VERBS, verb);
     if (verb === "cd") call = values.reduce((from, directory) => from.within(directory), call);
     else if (verb === "rewrite") call.does(verb, values.map((value) => withWildcardsAsGap(value, call)));

@@ -1,5 +1,6 @@
 /** What `doctor` finds: what is protected, what is not, and the fix. @module */
 
+import { isWithin } from "../checkout/paths.ts";
 import { formatDuration } from "../duration.ts";
 import { messageOf } from "../errors.ts";
 import { recentFaults, storeProblem } from "../holds/health.ts";
@@ -83,8 +84,8 @@ async function examineSite(site: Site): Promise<Result[]> {
 }
 
 async function examineCopy(): Promise<Result[]> {
-  const { directory, hook, launcher } = runtimePaths();
-  const differs = (await runtimeChanges()).some(({ path }) => path === hook || path === launcher);
+  const { directory, deno } = runtimePaths();
+  const differs = (await runtimeChanges()).some(({ path }) => path !== deno && isWithin(path, directory));
   return [differs ? note("The hooks do not run this version", ownCommand("install")) : ok(directory)];
 }
 

@@ -15,6 +15,18 @@ Deno.test("doctor tries all five installed hooks and leaves nothing behind", asy
   for (const command of ["list", "log"]) assert.doesNotMatch((await home.ok([command, "--json"])).stdout, /doctor/);
 });
 
+Deno.test("doctor notices a missing part of the installed copy, and install puts it back", async () => {
+  using home = new Home();
+  home.limitPath();
+  const { json } = await home.ok(["install", "claude", "--json"]);
+  const copy = async () =>
+    (await home.cli(["doctor", "--json"])).json.findings.find(({ subject }) => subject === "Installed copy").status;
+  Deno.removeSync(json.targets[0].changes.findLast(({ path }) => /hook-[^/]*$/.test(path)).path);
+  assert.equal(await copy(), "note");
+  await home.ok(["install", "claude"]);
+  assert.equal(await copy(), "ok");
+});
+
 const setKey = (key, value) => (home) =>
   home.write(
     ".claude/settings.json",

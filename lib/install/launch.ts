@@ -31,13 +31,14 @@ const MISSING = "project-lock is missing, so nothing is protected: install it ag
 const QUICK_START = "--v8-flags=--no-lazy,--min-semi-space-size=4";
 
 export function hookCommand({ client, shared }: Launch): HookCommand {
-  const { deno, hook, launcher, permissions } = runtimePaths();
+  const { deno, hook, hookCache, launcher, permissions } = runtimePaths();
   const state = stateDirectory();
   const files = Deno.build.standalone ? [launcher] : [deno, hook];
   // Deno splits the value of --allow-write at every comma, and has no escape for one.
   const write = state.includes(",") ? ["-q", "--config", permissions, "-P"] : ["--no-config", `--allow-write=${state}`];
   const sandbox = ["--no-prompt", "--allow-read", "--allow-env", "--allow-sys=hostname", ...write];
   const program = Deno.build.standalone ? [launcher, "hook"] : [deno, ...DENO_RUN, QUICK_START, ...sandbox, hook];
+  const variables = Deno.build.standalone ? [] : [["DENO_DIR", hookCache], ["DENO_NO_UPDATE_CHECK", "1"]];
   const cli = shared || !isOnPath("project-lock") ? ["--cli", launcher] : [];
   const missing = JSON.stringify(adapterFor({}, client).aside?.(MISSING) ?? { systemMessage: MISSING });
 
@@ -49,10 +50,15 @@ export function hookCommand({ client, shared }: Launch): HookCommand {
     const notice = !shared || /^session.?(?:start|created)$/i.test(event) ? word(missing) : "''";
     if (shell === "powershell") {
       const present = files.map((file) => `(Test-Path -LiteralPath ${word(file)})`).join(" -and ");
-      return `if (${present}) { & ${line} } else { ${notice} }`;
+      const settings = variables.map(([name, value]) => `$env:${name} = ${word(value)}; `).join("");
+      return `if (${present}) { ${settings}& ${line} } else { ${notice} }`;
     }
     // `exec` makes the client the hook's parent. The form is also valid in zsh and fish, which Codex may use.
-    return `${files.map((file) => `test -f ${word(file)} && `).join("")}exec ${line} || echo ${notice}`;
+    const steps = [
+      ...files.map((file) => `test -f ${word(file)}`),
+      ...variables.map(([name, value]) => `export ${name}=${word(value)}`),
+    ];
+    return `${[...steps, `exec ${line}`].join(" && ")} || echo ${notice}`;
   };
 }
 

@@ -30,7 +30,9 @@ export function userDirectory(variable: string, fallback = ""): string {
   return absolute(fallback, home);
 }
 
-export function runtimePaths(): Record<"directory" | "deno" | "hook" | "cli" | "launcher" | "permissions", string> {
+type Installed = "directory" | "deno" | "hook" | "hookCache" | "cli" | "launcher" | "permissions";
+
+export function runtimePaths(): Record<Installed, string> {
   const directory = WINDOWS
     ? childOf(userDirectory("LOCALAPPDATA", "AppData/Local"), "Programs/project-lock")
     : childOf(userDirectory("XDG_DATA_HOME", ".local/share"), "project-lock");
@@ -39,6 +41,8 @@ export function runtimePaths(): Record<"directory" | "deno" | "hook" | "cli" | "
     deno: `${directory}/deno${EXE}`,
     // As .mjs, no package.json further up can turn them into CommonJS.
     hook: `${directory}/${HOOK_ENTRY}`,
+    // Deno throws cached code away when it meets another version of itself, or other V8 flags.
+    hookCache: `${directory}/cache`,
     cli: `${directory}/cli.mjs`,
     launcher: `${directory}/bin/project-lock${Deno.build.standalone ? EXE : ""}`,
     permissions: `${directory}/permissions.json`,

@@ -21,7 +21,7 @@ export const edit = (file_path: string): Call => ({
   input: { file_path, old_string: "a", new_string: "b" },
 });
 export const bash = (command: string): Call => ({ tool: "Bash", input: { command } });
-export const fileName = (number: number): string => `src/part${number % 500}/file${number}.ts`;
+export const fileName = (number: number): string => `src/part${Math.floor(number / 25)}/file${number}.ts`;
 
 export class Bench {
   constructor(
@@ -65,13 +65,13 @@ export class Bench {
     throw new Error(`Expected the hook to ${expected} ${JSON.stringify(call).slice(0, 200)}: ${stdout}${stderr}`);
   }
 
-  /** An empty script, started as the hook is but for the flags that tune V8. */
+  /** An empty script, started as the hook is but for the flags that tune V8, and with a cache of its own. */
   get empty(): Contender {
     const script = this.ground.write("empty.mjs", "");
-    const command = this.ground.hookCommand.replaceAll(`${this.ground.runtime}/hook.mjs`, script).replace(
-      / --v8-flags=\S+/,
-      "",
-    );
+    const command = this.ground.hookCommand
+      .replaceAll(`${this.ground.runtime}/hook.mjs`, script)
+      .replace(/ --v8-flags=\S+/, "")
+      .replace(/DENO_DIR=\S+/, "$&-empty");
     return { name: "empty script", run: () => this.send(this.ground.home, "PreToolUse", undefined, command) };
   }
 

@@ -71,8 +71,9 @@ export async function benchTree(bench: Bench): Promise<void> {
   await compare("edit among 50,000 files", [editIn(large), editIn(tiny)], bench.rounds);
 
   for (let number = 0; number < 5; number++) bench.ground.write(`large/${fileName(number * 9_973)}`, "the person's\n");
+  bench.ground.write("large/notes.txt", "the person's\n");
   const status = { name: "git status", run: () => bench.ground.must("exec git status", { cwd: large }) };
-  for (const command of ["git checkout .", "git reset --hard", "git reset --hard && git clean -fd"]) {
+  for (const command of ["git checkout .", "git reset --hard", "git clean -fd", "git reset --hard && git clean -fd"]) {
     const ours = { name: "", run: () => bench.judge(large, bash(command), "ask") };
     await compare(
       `${command}, 50,000 files`.replace("git reset --hard && git", "reset and"),

@@ -40,6 +40,8 @@ export interface Change {
 export interface ScanOptions {
   /** Files or directories. Default: everything. */
   readonly within?: readonly string[];
+  /** Compares tracked files with the index. Default: true. */
+  readonly unstaged?: boolean;
   /** Lists each untracked file. Default: true. */
   readonly untracked?: boolean;
   /** Lists ignored files such as `.env`, but never what wholly ignored directories hold. Default: false. */
@@ -60,7 +62,7 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
   const top = arrange(index?.entries ?? []);
   const content = new ContentCheck(checkout, env);
   // Without an index, any file may be a tracked one.
-  const wanted = { untracked: untracked || !index, ignored, assumedUnchanged };
+  const wanted = { unstaged: options.unstaged ?? true, untracked: untracked || !index, ignored, assumedUnchanged };
   using walk = new Walk(checkout, top, { ...wanted, scope, config: content.config, env });
 
   const changes = new Map<string, Change>();

@@ -11,6 +11,7 @@ import { readSparseFiles } from "./sparse.ts";
 import type { StrayOptions } from "./strays.ts";
 
 export interface WalkOptions extends StrayOptions {
+  readonly unstaged: boolean;
   readonly assumedUnchanged: boolean;
 }
 
@@ -33,11 +34,14 @@ export class Walk {
   readonly #present = new Map<Folder, number>();
 
   constructor(readonly checkout: Checkout, readonly top: Folder, readonly options: WalkOptions) {
-    const { scope, config, untracked, ignored } = options;
+    const { scope, config, unstaged, untracked, ignored } = options;
     this.#root = childOf(checkout.root, "");
     this.#sparseCheckout = !!config.flag("core.sparsecheckout");
     this.#findsStrays = untracked || ignored;
-    this.#preload = new Preload(this.#root, foldersIn(top, scope).filter(({ prefix }) => scope.covers(prefix)));
+    this.#preload = new Preload(
+      this.#root,
+      foldersIn(top, scope).filter(({ prefix }) => unstaged && scope.covers(prefix)),
+    );
   }
 
   /** Directories come first, which leaves the other threads more of the files. */
@@ -58,7 +62,8 @@ export class Walk {
 
   /** Notes which folders are real directories: Git does not look through a symlink. */
   #survey(folder: Folder): void {
-    const listing = this.#findsStrays ? ifReadable(() => [...Deno.readDirSync(this.#root + folder.prefix)]) : undefined;
+    const counts = this.#findsStrays && this.options.unstaged;
+    const listing = counts ? ifReadable(() => [...Deno.readDirSync(this.#root + folder.prefix)]) : undefined;
     const directories = listing?.filter(({ isDirectory }) => isDirectory).map(({ name }) => name) ?? [];
     const counted = listing && directories.every((name) => folder.folders.has(name));
     this.#present.set(folder, counted ? listing.length - directories.length : UNCOUNTED);
@@ -71,20 +76,22 @@ export class Walk {
   }
 
   #checkFolder(folder: Folder): void {
-    const { scope, assumedUnchanged } = this.options;
+    const { scope, unstaged, assumedUnchanged } = this.options;
     const whole = scope.covers(folder.prefix);
     const listed = this.#present.get(folder);
     let seen = 0;
-    folder.files.forEach((entry, position) => {
-      // In a sparse checkout, Git drops the skip-worktree mark of a file that is there after all.
-      const hidden = (entry.skipsWorktree && !this.#sparseCheckout) || (entry.assumedUnchanged && !assumedUnchanged);
-      if (hidden || !(whole || scope.covers(entry.path))) return;
-      const stat = listed === undefined ? undefined : this.#preload.take(folder, position) ?? this.#lstat(entry.path);
-      const differs = stat ? entry.differsByStat(stat) : !entry.skipsWorktree;
-      if (differs) this.changed.push(entry);
-      else if (differs === undefined) this.unsure.push([entry, stat!]);
-      if (stat && stat.mode !== TREE) seen++;
-    });
+    if (unstaged) {
+      folder.files.forEach((entry, position) => {
+        // In a sparse checkout, Git drops the skip-worktree mark of a file that is there after all.
+        const hidden = (entry.skipsWorktree && !this.#sparseCheckout) || (entry.assumedUnchanged && !assumedUnchanged);
+        if (hidden || !(whole || scope.covers(entry.path))) return;
+        const stat = listed === undefined ? undefined : this.#preload.take(folder, position) ?? this.#lstat(entry.path);
+        const differs = stat ? entry.differsByStat(stat) : !entry.skipsWorktree;
+        if (differs) this.changed.push(entry);
+        else if (differs === undefined) this.unsure.push([entry, stat!]);
+        if (stat && stat.mode !== TREE) seen++;
+      });
+    }
     // Usually the count shows that all files here are tracked, and no name needs looking up.
     if (this.#findsStrays && listed !== undefined && listed !== seen) this.mixed.push(folder);
   }

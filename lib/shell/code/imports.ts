@@ -1,4 +1,4 @@
-/** Code that imports the project's own modules, or a library that we know nothing of, may write where it runs. @module */
+/** Code that imports the project's modules, or a library we know nothing of, may write where it runs. @module */
 
 import type { Call } from "../call.ts";
 import { isAmong } from "../values.ts";

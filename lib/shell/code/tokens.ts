@@ -1,4 +1,4 @@
-/** Splits code in a scripting language into strings, names and marks. Every pattern here runs in linear time. @module */
+/** Splits code in a scripting language into strings, names and marks, in linear time. @module */
 
 export type Language = "python" | "javascript" | "perl" | "ruby" | "php";
 

@@ -1,4 +1,4 @@
-/** The Git commands that bring other commits or patches into a worktree, and the plumbing that does the like. @module */
+/** The Git commands that bring commits or patches into a worktree, and the plumbing that does the like. @module */
 
 import type { Options } from "../options.ts";
 import { patchedFiles } from "../programs/patch.ts";

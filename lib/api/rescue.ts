@@ -8,6 +8,7 @@ import { lstat, publish } from "../files.ts";
 import { currentCaller } from "../holds/caller.ts";
 import type { Database } from "../holds/database.ts";
 import { obstacleIn } from "../holds/holder.ts";
+import { excludeFromGit } from "../holds/lock_files.ts";
 import { writeLog } from "../holds/log.ts";
 import {
   bytesOf,
@@ -23,6 +24,9 @@ import {
 import { withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
 import { currentHolds } from "./status.ts";
+
+/** It lies beside the file, so that one rename can publish it. A killed restore leaves it, hidden from Git. */
+const DRAFT = ".project-lock-restore";
 
 /** Options of {@link restore}. */
 export interface RestoreOptions {
@@ -66,10 +70,10 @@ export async function restore(
   const replaced = await Promise.all(writes.map(({ path }) => present(path)));
   saveRescued(rescue, replaced.flatMap((file) => file ? { ...file, ...occasion } : []));
   for (const [position, { id, path, mode }] of writes.entries()) {
+    const root = findCheckout(parentOf(path))?.root;
+    withStore((store) => writeLog(store, "restore", root ?? null, session, `${id} to ${path}`));
+    if (root) excludeFromGit(root, DRAFT);
     write(path, contents[position], mode);
-    withStore((store) =>
-      writeLog(store, "restore", findCheckout(parentOf(path))?.root ?? null, session, `${id} to ${path}`)
-    );
   }
   return writes;
 }
@@ -113,7 +117,7 @@ function requireAccess(path: string): void {
 }
 
 function write(path: string, bytes: Uint8Array, mode: number): void {
-  const draft = `${parentOf(path)}/.project-lock-restore`;
+  const draft = `${parentOf(path)}/${DRAFT}`;
   Deno.mkdirSync(parentOf(path), { recursive: true });
   if (lstat(draft)) Deno.removeSync(draft);
   if (mode !== SYMLINK_MODE) return publish(path, bytes, mode & 0o7777, draft);

@@ -45,7 +45,7 @@ export async function createWorktree(options: WorktreeOptions = {}): Promise<Loc
 
   const path = childOf(rootOfGitDir(source.commonDir) ?? source.root, `${FOLDER}/${name}`);
   if (lstat(path)) throw new ProjectLockError("failed", `${quoted(path)} exists already: choose another name`);
-  excludeFromGit(source.root, FOLDER);
+  excludeFromGit(source.root, `/${FOLDER}/`);
   const failure = (stderr: string) =>
     new ProjectLockError("failed", `Git could not add the worktree: ${stderr}${SEALED.test(stderr) ? SANDBOX : ""}`);
   const branched = await git("branch", name);

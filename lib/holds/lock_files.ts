@@ -100,11 +100,10 @@ export function hideMarker(root: string): void {
   else ifPresent(() => Deno.writeTextFileSync(rule, "*\n"));
 }
 
-/** Hides a path at the top of every worktree from `git status`. False where `.git` is read-only. */
-export function excludeFromGit(root: string, name: string = MARKER): boolean {
+/** Hides what matches an ignore rule from `git status`, in every worktree. False where `.git` is read-only. */
+export function excludeFromGit(root: string, line: string = `/${MARKER}/`): boolean {
   const commonDir = checkoutAt(root)?.commonDir;
   if (!commonDir) return true;
-  const line = `/${name}/`;
   try {
     const text = readText(`${commonDir}/info/exclude`) ?? "";
     if (text.split(/\r?\n/).includes(line)) return true;

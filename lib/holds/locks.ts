@@ -49,6 +49,11 @@ export function rememberRoot(store: Store, root: string): void {
   store.run("INSERT OR IGNORE INTO locks (root) VALUES (?)", root);
 }
 
+/** Lets a lock end with its marker. The next `check` backs it again if the marker is still there. */
+export function dropBacking(store: Store, root: string): void {
+  store.run("UPDATE locks SET lock_id = NULL WHERE root = ?", root);
+}
+
 /** Roots that may be locked: all that the store or the registry knows, or those below a directory. */
 export function knownRoots(store: Store, directory?: string): string[] {
   const rows = directory

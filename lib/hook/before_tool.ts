@@ -4,7 +4,6 @@ import type { Checkout } from "../checkout/repository.ts";
 import { effectsOf, isShell, type ToolCall } from "../harness/tools.ts";
 import { beginCall, dropCall, type Scope } from "../holds/calls.ts";
 import { releaseLease } from "../holds/leases.ts";
-import { rememberRoot } from "../holds/locks.ts";
 import { writeLog } from "../holds/log.ts";
 import { readMarker } from "../holds/marker.ts";
 import { recordStashing } from "../holds/stashes.ts";
@@ -14,13 +13,13 @@ import { decide, type Finding, type Verdict } from "../policy/verdict.ts";
 import type { Effect } from "../shell/effects.ts";
 import { addWarning } from "../warnings.ts";
 import type { Exchange } from "./exchange.ts";
+import { anticipateLocking, yieldToWaiters } from "./locking.ts";
 import { lease, leasePlace, visit } from "./presence.ts";
 import { rescue } from "./rescuing.ts";
 import { type Review, review } from "./review.ts";
 import type { Scene } from "./scene.ts";
 import { scopesOf } from "./scopes.ts";
 import { brief } from "./survey.ts";
-import { rootNamedBy } from "./targets.ts";
 
 export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Verdict> {
   const { scene, adapter } = exchange;
@@ -29,6 +28,7 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
   const { endangered, carried } = reviewed.forecast;
   const scopes = [...scopesOf(scene, effects), ...carried];
 
+  await yieldToWaiters(scene, reviewed.targets);
   const { verdict, admission } = exchange.record(() => {
     const verdict = reviewed.verdict();
     exchange.tell(...leasePlace(scene));
@@ -84,8 +84,7 @@ function admit(exchange: Exchange, call: ToolCall, effects: Effect[], scopes: Sc
   }
 
   const own = effects.filter((effect) => effect.kind === "own");
-  // In a client's sandbox, `acquire` can make a marker but cannot tell the store.
-  for (const command of own) if (command.args[0] === "acquire") rememberRoot(store, rootNamedBy(scene, command));
+  anticipateLocking(scene, effects);
   const background = call.background ? call.subject : undefined;
   const id = beginCall(
     store,

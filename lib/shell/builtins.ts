@@ -69,7 +69,10 @@ export function builtinNamed(name: string): Builtin | undefined {
 
 function changeDirectory(call: Call): void {
   const { shell } = call, options = new Options(call.args), [target = shell.get("HOME")] = options.operands;
-  shell.status = enter((target === "-" ? shell.get("OLDPWD") : target) ?? UNKNOWN, shell, options.has("-P"));
+  const named = (target === "-" ? shell.get("OLDPWD") : target) ?? UNKNOWN;
+  const bases = /^[./]/.test(named) ? [] : shell.get("CDPATH")?.split(":").filter(Boolean) ?? [];
+  const found = bases.map((base) => `${base}/${named}`).find((path) => call.isDirectory(path));
+  shell.status = enter(found ?? named, shell, options.has("-P"));
 }
 
 function enter(target: string, shell: Shell, isPhysical = false): Status {

@@ -8,6 +8,7 @@ const MISJUDGED = {
   fresh1: ["dest=$(jq"],
   fresh2: ["git config --global alias.last", "make -s -f -"],
   fresh3: [],
+  fresh4: ["git request-pull"],
 };
 
 for (const file of CASE_FILES) {

@@ -47,6 +47,8 @@ testEffects("find and xargs", [
   ["git ls-files -o docs | xargs rm", "sweep docs; discard docs/* unstaged+untracked"],
   ["echo 'a b' | awk '{ print \"mv\", $1, \"docs/\" $2 }' | sh", "move a to docs/b; write docs/b"],
   ["touch $(echo A.B | tr A-Z. a-z_)", "touch a_b"],
+  ["grep -rn foo docs | cut -d: -f1 | xargs sed -i s/a/b/", "sweep docs"],
+  ["ls -l config/* | awk '{ print $9 }' | xargs touch", "touch config/settings.json"],
   ["find upstream -name '*.orig' -delete", ""],
   ["find -H upstream -name '*.orig' -delete", "purge ~/theirs/src/index.js.orig"],
   ["ls src | grep -v -e '\\.js$' -e lib | xargs touch", "touch index.js.orig"],

@@ -68,7 +68,8 @@ function curl(call: Call): void {
     "--json -F --form -u --user -A -e -b -T -w --write-out -m --max-time -x -K -C -r -E -z --retry --connect-timeout";
   const options = new Options(call.args, valued);
   const remote = options.has("-O --remote-name --remote-name-all") ? options.operands.map(nameInUrl) : [];
-  call.does("write", options.values(logs));
+  const uploads = options.has("-T") ? options.operands.flatMap((url) => /^file:\/\/(.+)/.exec(url)?.[1] ?? []) : [];
+  call.does("write", [...options.values(logs), ...uploads]);
   call.within(options.value("--output-dir")).does("write", [...options.values("-o --output"), ...remote]);
 }
 

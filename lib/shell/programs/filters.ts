@@ -36,7 +36,7 @@ function keepEnd(call: Call): void {
   const count = options.value("-n --lines") ?? "10";
   filters(call, options.operands, (lines) => {
     if (options.has("-c --bytes")) return [UNKNOWN];
-    if (lines.some((line) => line === UNKNOWN || line.includes(SOME_FILES)) || !/^\+?\d+$/.test(count)) return lines;
+    if (lines.some((line) => line[0] === UNKNOWN || line.includes(SOME_FILES)) || !/^\+?\d+$/.test(count)) return lines;
     return call.name === "head" ? lines.slice(0, +count) : lines.slice(count[0] === "+" ? +count - 1 : -count);
   });
 }
@@ -89,7 +89,12 @@ function grep(call: Call): Status {
   const paths = options.operands.slice(hasPattern ? 1 : 0);
   if (options.has("-l -L --files --files-with-matches --files-without-match")) {
     call.printsLines(() => (paths.length ? paths : ["."]).map((path) => someFilesOf(call, path)));
-  } else if (options.has("-c -n -q -r -R -f -A -B -C") || paths.length > 1) call.printsLines(() => [UNKNOWN]);
+  } else if (
+    options.has("-r -R -H") || paths.length > 1 || (isRecursive && paths.length && call.isDirectory(paths[0]))
+  ) {
+    const lineOf = (path: string) => options.has("-h") ? UNKNOWN : `${someFilesOf(call, path)}:${UNKNOWN}`;
+    call.printsLines(() => (paths.length ? paths : ["."]).map(lineOf));
+  } else if (options.has("-c -n -q -f -A -B -C")) call.printsLines(() => [UNKNOWN]);
   else {
     const patterns = hasPattern ? options.operands.slice(0, 1) : options.values("-e --regexp");
     filters(call, paths, (lines) => matching(call, options, patterns, lines));

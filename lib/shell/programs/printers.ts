@@ -16,18 +16,31 @@ export const PRINTERS: Record<string, Model> = {
   seq,
   realpath,
   readlink: realpath,
+  du: (call) => measure(call, "\t", (path) => call.isDirectory(path) ? childOf(path, UNKNOWN) : path),
+  wc: (call) => measure(call, " "),
+  md5sum: (call) => measure(call, "  "),
+  sha256sum: (call) => measure(call, "  "),
   pwd: (call) => call.args[0] === "-P" ? call.runs(["realpath", "."]) : printEach(call, [call.shell.cwd]),
   dirname: (call) => printEach(call, new Options(call.args).operands.map(dirName)),
   which: (call) => printEach(call, new Options(call.args).operands),
   printenv: (call) => printEach(call, [call.shell.get(call.args[0] ?? "?") ?? UNKNOWN]),
 };
 
+const LONG_LISTING_FIELDS = 8;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", 0: "\n", "\\": "\\" };
 /** A NUL byte marks a gap here, so lists that use it as a separator get a newline. */
 const unescaped = (text: string) => text.replace(/\\([nt0\\])/g, (_, letter) => ESCAPES[letter]);
 
 function printEach(call: Call, lines: readonly string[]): void {
   call.printsLines(() => lines);
+}
+
+/** Prints a figure and then a name for each operand. */
+function measure(call: Call, separator: string, nameOf = (path: string) => path): void {
+  call.printsLines(() => {
+    const lines = new Options(call.args, "-d").operands.map((path) => UNKNOWN + separator + nameOf(path));
+    return lines.length ? lines : [UNKNOWN];
+  });
 }
 
 function echo(call: Call): void {
@@ -68,7 +81,7 @@ function cat(call: Call): void {
 function ls(call: Call): void {
   call.printsLines(() => {
     const options = new Options(call.args), paths = options.operands.length ? options.operands : ["."];
-    if (options.has("-l -R -s -i")) return [UNKNOWN];
+    if (options.has("-R -s -i")) return [UNKNOWN];
     const names = paths.flatMap((path) => {
       if (options.has("-d") || !call.isDirectory(path)) return [path];
       const entries = call.disk.list(call.path(path))?.map(({ name }) => name).sort() ?? [UNKNOWN];
@@ -77,7 +90,9 @@ function ls(call: Call): void {
     const directory = paths.length === 1 && !names.includes(paths[0]) ? paths[0] : ".";
     const time = (name: string) => call.disk.stat(call.within(directory).path(name))?.mtime?.getTime() ?? 0;
     if (options.has("-t")) names.sort((one, other) => time(other) - time(one));
-    return !names.length ? [UNKNOWN] : options.has("-r") ? names.reverse() : names;
+    if (options.has("-r")) names.reverse();
+    const details = options.has("-l") ? `${UNKNOWN} `.repeat(LONG_LISTING_FIELDS) : "";
+    return names.length ? names.map((name) => details + name) : [UNKNOWN];
   });
 }
 

@@ -38,7 +38,9 @@ chmod chown chgrp chattr chflags: mode:.
 setfacl setfattr xattr: -m,-x,-n,-v= touch:found
 truncate fallocate: -s,--size,-r,--reference,-l,-o= write:*
 sponge nano pico emacs micro: write:*
-split: -a,-b,-C,-l,-n,-t,--lines,--bytes,--additional-suffix= touch:2|x
+split: -a,-b,-C,-l,-n,-t,--lines,--bytes,--additional-suffix=
+  --filter => sh:--filter
+  => touch:2|x
 csplit: -b,-n= touch:-f,--prefix|xx
 rename prename:
   -n,--nono,--no-act =>

@@ -4,7 +4,7 @@ import type { Adapter } from "./adapter.ts";
 export const opencode: Adapter = {
   client: "opencode",
   canAsk: false,
-  hearsAt: ["start", "prompt", "before-tool", "after-tool"],
+  hearsAt: ["start", "prompt", "before-tool"],
   open: ({ sessionID, parentID, cwd, pid, tool, args, callID }) => ({
     session: sessionID,
     parent: parentID,

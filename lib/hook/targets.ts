@@ -109,7 +109,8 @@ function gitTargets(scene: Scene, { path: root, operation }: GitEffect): Target[
 function ownTargets(scene: Scene, command: OwnCommand): Target[] {
   const overrides = command.args[0] === "release" &&
     command.args.some((word) => /^--(?:force|lock-id|session)\b/.test(word));
-  return overrides ? [{ root: rootNamedBy(scene, command), isCheckout: false, need: { kind: "override" } }] : [];
+  const need: Need = { kind: "override", forced: command.args.includes("--force") };
+  return overrides ? [{ root: rootNamedBy(scene, command), isCheckout: false, need }] : [];
 }
 
 export function rootNamedBy(scene: Scene, { path, args }: OwnCommand): string {

@@ -48,8 +48,9 @@ export const ProjectLock = ({ client, directory }) => {
       const { deny } = await tell("tool.execute.before", sessionID, { tool, callID, args });
       if (deny) throw new Error(deny);
     },
-    async "tool.execute.after"({ tool, sessionID, callID, args }, result) {
-      await tell("tool.execute.after", sessionID, { tool, callID, args });
+    "tool.execute.after"({ tool, sessionID, callID, args }, result) {
+      // The agent need not wait for this.
+      tell("tool.execute.after", sessionID, { tool, callID, args });
       if (typeof result?.output !== "string" || !notes.has(sessionID)) return;
       result.output = [result.output, ...notes.get(sessionID)].join("\n\n");
       notes.delete(sessionID);

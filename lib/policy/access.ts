@@ -16,8 +16,8 @@ export type Need =
   | { readonly kind: "shared"; readonly what: string }
   /** To write under `.git` directly. `siblings` are the repository's other worktrees. */
   | { readonly kind: "admin"; readonly siblings: readonly string[] }
-  /** To set aside whatever lock is there. */
-  | { readonly kind: "override" };
+  /** To set aside whatever lock is there, or if `forced` a lease too. */
+  | { readonly kind: "override"; readonly forced: boolean };
 
 export interface Target {
   readonly root: string;
@@ -64,15 +64,17 @@ export function judgeAccess(target: Target, around: Surroundings): Finding | und
         }.`,
       );
     }
-    case "override":
-      if (!foreignLock || (foreignLock.kind === "lock" && foreignLock.session?.state === "closed")) return undefined;
+    case "override": {
+      const hold = need.forced ? obstacleIn(holds) : foreignLock;
+      if (!hold || (hold.kind === "lock" && hold.session?.state === "closed")) return undefined;
       return {
         weight: "ask",
         root,
-        summary: `this would take away someone else's lock on ${quoted(root)}. Only the person may decide that.`,
-        details: holdLines(foreignLock, around.now),
+        summary: `this would take away someone else's hold on ${quoted(root)}. Only the person may decide that.`,
+        details: holdLines(hold, around.now),
         remedies: [waitFor(root)],
       };
+    }
   }
 }
 

@@ -97,6 +97,12 @@ Deno.test("Taking away another's lock is put to the person, unless its session h
   expectSilence(await bo.write("app/a.txt"));
 });
 
+Deno.test("Forcing another's lease is put to the person too", async () => {
+  using world = new Workplace();
+  await world.agent("ada").write("a.txt");
+  assert.equal(await world.agent("bo").judge("project-lock release --force --reason mine --expect-lock-id x"), "ask");
+});
+
 Deno.test("warn lets a conflict through with a message, and off says nothing", async () => {
   using world = new Workplace();
   await world.lock("ada");

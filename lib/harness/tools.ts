@@ -2,11 +2,13 @@
 
 import { canonical, canonicalEntry, homeDirectory, processEnvironment } from "../checkout/paths.ts";
 import { findCheckout } from "../checkout/repository.ts";
+import { messageOf } from "../errors.ts";
 import { lstat } from "../files.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import type { Effect } from "../shell/effects.ts";
 import { patchEffects } from "../shell/patch.ts";
 import { quoted } from "../text.ts";
+import { addWarning } from "../warnings.ts";
 import type { Adapter, Envelope } from "./adapter.ts";
 
 type Kind = "write" | "delete" | "patch" | "bash" | "powershell" | "remove-worktree" | "other";
@@ -85,7 +87,9 @@ export async function effectsOf(call: ToolCall, adapter: Adapter, readOnly: read
   if (kind === "patch") return patchEffects(subject, cwd);
   if (kind === "bash" || kind === "powershell") {
     const { analyse } = await import("../shell/analyse.ts");
-    return analyse(subject, { cwd, env: processEnvironment, dialect: kind, readOnly });
+    const onFault = (error: unknown) =>
+      addWarning(`A command was judged cautiously after a fault: ${messageOf(error)}`);
+    return analyse(subject, { cwd, env: processEnvironment, dialect: kind, readOnly, onFault });
   }
   if (subject.includes("\0")) throw new Error(`The path ${quoted(subject)} holds a NUL character`);
   const written = subject.replace(/^~(?=[/\\])/, (tilde) => homeDirectory() ?? tilde);

@@ -51,9 +51,11 @@ export const ProjectLock = ({ client, directory }) => {
     "tool.execute.after"({ tool, sessionID, callID, args }, result) {
       // The agent need not wait for this.
       tell("tool.execute.after", sessionID, { tool, callID, args });
-      if (typeof result?.output !== "string" || !notes.has(sessionID)) return;
-      result.output = [result.output, ...notes.get(sessionID)].join("\n\n");
-      notes.delete(sessionID);
+      if (typeof result?.output === "string" && notes.has(sessionID)) {
+        result.output = [result.output, ...notes.get(sessionID)].join("\n\n");
+        notes.delete(sessionID);
+      }
+      return Promise.resolve();
     },
     async "chat.message"({ sessionID }) {
       await tell("chat.message", sessionID);

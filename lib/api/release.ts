@@ -1,7 +1,7 @@
 /** Changing a lock that stands: renewing it, releasing it, or forcing it. @module */
 
 import { type Duration, parseDuration } from "../duration.ts";
-import { ProjectLockError } from "../errors.ts";
+import { messageOf, ProjectLockError } from "../errors.ts";
 import { auditOverride } from "../holds/audit.ts";
 import { type Caller, identifyCaller } from "../holds/caller.ts";
 import type { Hold } from "../holds/holder.ts";
@@ -17,13 +17,14 @@ import {
   rewriteMarker,
   writeBacking,
 } from "../holds/lock_files.ts";
-import { readBacking } from "../holds/locks.ts";
+import { readBacking, readLock } from "../holds/locks.ts";
 import { writeLog } from "../holds/log.ts";
 import { isHeldByRun, type LockRecord, sessionOf, timestamp } from "../holds/marker.ts";
 import { leaveNotice } from "../holds/notices.ts";
 import { currentSession } from "../holds/sessions.ts";
 import { type Store, withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
+import { addWarning } from "../warnings.ts";
 import type { SessionOptions } from "./inspect.ts";
 import { currentHolds, leaseRecord, livenessOfLock, projectRoot } from "./status.ts";
 
@@ -82,10 +83,17 @@ export function release(path: string = ".", options: ProofOptions = {}): Promise
     // With no session of its own and no way to write, the caller is most likely the holder inside a sandbox.
     if (!hold.mine && sessionOf(record) && (store.writable || caller.session)) {
       displace(store, hold, "release-by-id", "released with its id from another session", caller);
-    } else {
-      writeLog(store, "release", site.root, caller.session ?? null, `${record.owner}: ${record.reason}`);
+      return remove(store, site, hold);
     }
-    return remove(store, site, hold);
+    try {
+      remove(store, site, hold);
+      writeLog(store, "release", site.root, caller.session ?? null, `${record.owner}: ${record.reason}`);
+    } catch (error) {
+      // Removing files takes no room, and whoever is to clear a full disk may need the checkout.
+      if (hold.kind === "lease" || readLock(store, site.root).kind !== "free") throw error;
+      addWarning(`The lock is released, but that could not be logged. ${messageOf(error)}`);
+    }
+    return true;
   });
 }
 

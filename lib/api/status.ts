@@ -4,13 +4,13 @@ import { canonical, parentOf, upFrom } from "../checkout/paths.ts";
 import { findCheckout } from "../checkout/repository.ts";
 import { MINUTE } from "../duration.ts";
 import { messageOf, ProjectLockError } from "../errors.ts";
-import { isAbsence } from "../files.ts";
+import { isAbsence, lstat } from "../files.ts";
 import { type Hold, type Holds, readHolds, type Viewer } from "../holds/holder.ts";
 import type { Lease } from "../holds/leases.ts";
 import { type Liveness, livenessOf } from "../holds/liveness.ts";
 import { protocolRoot } from "../holds/lock_files.ts";
 import { knownRoots, readLock } from "../holds/locks.ts";
-import { isHeldByRun, type Lock, type LockRecord, parseTime, timestamp } from "../holds/marker.ts";
+import { isHeldByRun, type Lock, type LockRecord, markerOf, parseTime, timestamp } from "../holds/marker.ts";
 import { readQueue, type Waiter } from "../holds/queue.ts";
 import { closeIfGone, livenessOfSession } from "../holds/reaper.ts";
 import type { Store } from "../holds/store.ts";
@@ -122,7 +122,11 @@ export function statusOf(
   if (!hold) return { locked: false, ...base };
   const held = { locked: true, ...base, kind: hold.kind, mine: hold.mine } as const;
   if (hold.kind === "damaged") {
-    const recommendation = "lock is initializing or damaged; wait and inspect manually";
+    // A record is for its writer's eyes only.
+    const user = lstat(markerOf(root))?.uid;
+    const recommendation = typeof user === "number" && user !== Deno.uid() && Deno.uid() !== 0
+      ? `another user of this machine (uid ${user}) holds it; ask them, or wait`
+      : "lock is initializing or damaged; wait and inspect manually";
     return { ...held, overdue: false, recommendation, lock: DAMAGED };
   }
   const lock = hold.kind === "lock" ? hold.record : leaseRecord(hold);

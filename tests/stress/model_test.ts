@@ -12,7 +12,7 @@ for (const [kind, subject, count] of kinds) {
     const [tally, stories] = [{ scenarios: count }, []];
     await pooled(scenarios(kind, SEED, count), async (scenario) => {
       const failure = await play(scenario, tally);
-      if (failure) stories.push(failure.story.join("\n"));
+      if (failure) stories.push(failure);
     });
     report(tally);
     assert.equal(stories.length, 0, stories.join("\n\n"));

@@ -109,9 +109,9 @@ function ambush([owner, [file, other], moved]) {
   const leaving = fc.tuple(named(["append"]), named(["append", "add", "stashAll"]));
   const taking = fc.tuple(
     fc.array(named(SHUFFLES), { minLength: 1, maxLength: 2 }),
-    named(LOSSES, moved ? other : file),
+    named(["write", "remove", "restoreAll", "reset", "clean", "removeOld"], moved ? other : file),
   );
-  return fc.tuple(leaving, taking, fc.boolean()).map(([left, taken, apart]) => [
+  return fc.tuple(leaving, taking, oneOf([false, false, true])).map(([left, taken, apart]) => [
     call(owner, left),
     ...owner === "bo" ? [{ move: "stop", who: owner }] : [],
     ...apart ? taken.flat().map((command) => call("ada", [command])) : [call("ada", taken.flat())],
@@ -121,7 +121,11 @@ function ambush([owner, [file, other], moved]) {
 const SCENARIOS = {
   days: fc.tuple(oneOf(CASTS), fc.subarray(FILES, { minLength: 2, maxLength: 3 }))
     .chain(([cast, files]) => fc.array(moveOf(cast, files), { minLength: 20, maxLength: 20 })),
-  ambushes: fc.tuple(oneOf(["person", "bo", "ada"]), fc.shuffledSubarray(FILES, { minLength: 2 }), fc.boolean())
+  ambushes: fc.tuple(
+    oneOf(["person", "person", "bo", "ada"]),
+    fc.shuffledSubarray(FILES, { minLength: 2 }),
+    fc.boolean(),
+  )
     .chain(ambush),
 };
 

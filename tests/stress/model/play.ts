@@ -18,11 +18,7 @@ export async function play({ claim, moves }, tally = {}) {
     for (const move of moves) await game.make(move);
   } catch (error) {
     if (error instanceof Conflict) return;
-    return {
-      moves: game.moves,
-      problem: error.message.split("\n")[0],
-      story: [`claim: ${claim}`, ...game.story, error.message],
-    };
+    return [`claim: ${claim}`, ...game.story, error.message].join("\n");
   }
 }
 
@@ -73,7 +69,7 @@ class Game {
     this.story.push(`${actor.name}: ${call.tool_name} ${text} => ${answer.decision} (${fate})`);
     this.count(answer.decision);
 
-    const barred = answer.decision === "deny" && answer.text.includes("is in use by someone else");
+    const barred = answer.decision === "deny" && /is in use by someone else|which the lock on/.test(answer.text);
     assert.ok(held !== "yes" || barred || commands.every(({ kind }) => kind === "drop"), "Two holders");
     assert.ok(held !== "no" || !barred, `Refused with no holder\n${answer.text}`);
     if (barred) return;

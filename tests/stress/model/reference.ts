@@ -139,7 +139,9 @@ export class Reference {
   #blur(actor, kind, before, after) {
     const changed = difference(before, after, ["work"]);
     const editsAt = ({ work }) => this.editsIn(changed.paths.flatMap((path) => work[path] ?? []));
-    if (actor === PERSON && kind === "pop") { for (const edit of editsAt(after)) edit.suspects.push(PERSON); }
+    if (actor === PERSON && ["gather", "pop"].includes(kind)) {
+      for (const edit of [...editsAt(before), ...editsAt(after)]) edit.suspects.push(PERSON);
+    }
     if (kind === "unknown" || actor === PERSON) {
       for (const edit of editsAt(before)) if (edit.unseen && edit.author !== actor) edit.suspects.push(actor);
     }

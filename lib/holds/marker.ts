@@ -92,7 +92,10 @@ export function readRecord(path: string): LockRecord | undefined {
 function isRecord(value: unknown): value is LockRecord {
   return isObject(value) && value.version === 1 && STRATEGIES.includes(value.strategy as Strategy) &&
     [value.lock_id, value.root, value.owner, value.reason].every((text) => typeof text === "string" && text) &&
-    [value.created_at, value.updated_at, value.expected_until].every((time) => !Number.isNaN(parseTime(time)));
+    [value.created_at, value.updated_at, value.expected_until].every((time) => !Number.isNaN(parseTime(time))) &&
+    [value.session, value.branch, value.host, value.platform, value.owner_pid].every((shown) =>
+      !shown || typeof shown !== "object"
+    );
 }
 
 /** The record's session, unless another tool wrote something else there. */

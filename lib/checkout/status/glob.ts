@@ -1,6 +1,6 @@
 /** Git's wildcards, for pathspecs and attributes. No pattern can make a match take exponential time. @module */
 
-const TOKEN = /\*+|\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|./gsu;
+const TOKEN = /\*+|\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|(\[.*)|./gsu;
 const MEMBER = /\[:(\w+):\]|\\?(.)(?:-\\?(.))?/gsu;
 const CLASSES: Record<string, string> = {
   alnum: "0-9A-Za-z",
@@ -19,7 +19,8 @@ const CLASSES: Record<string, string> = {
 
 /** Matches a whole text. `/` is a character like any other. */
 export function globMatcher(pattern: string, ignoreCase = false): (text: string) => boolean {
-  const parts = (pattern.match(TOKEN) ?? []).map((token) => {
+  const parts = Array.from(pattern.matchAll(TOKEN), ([token, unclosed]) => {
+    if (unclosed) return () => false;
     if (token.startsWith("*")) return undefined;
     const character = new RegExp(characterSource(token), ignoreCase ? "sui" : "su");
     return (candidate: string) => character.test(candidate);
@@ -49,7 +50,7 @@ function matchesInOrder(parts: readonly (((item: string) => boolean) | undefined
 function characterSource(token: string): string {
   if (token === "?") return ".";
   // An unclosed bracket or escape matches nothing.
-  if (/^(?:\\|\[|\[[!^]?\])$/.test(token)) return "[]";
+  if (/^(?:\\|\[[!^]?\])$/.test(token)) return "[]";
   if (!token.startsWith("[")) return escaped(token.replace(/^\\/, ""));
   const negated = /^\[[!^]/.test(token);
   const members = token.slice(negated ? 2 : 1, -1).replace(MEMBER, (_, name, from, to) => {

@@ -5,6 +5,9 @@ import type { Checkout } from "../repository.ts";
 import { Cursor, oidLengthOf, textOf, viewOf } from "./binary.ts";
 import { type EntrySource, HEADER_LENGTH, IndexEntry, indexVersion } from "./entry.ts";
 
+/** Folders are walked by recursion. */
+const MOST_DEPTH = 500;
+
 export interface Index {
   /** In no promised order. A conflicted path has several. */
   readonly entries: readonly IndexEntry[];
@@ -66,6 +69,9 @@ function parseEntries(cursor: Cursor, source: EntrySource): IndexEntry[] {
     entries.push(entry);
   }
   const paths = textOf(names.subarray(0, filled)).split("\0");
+  const isUnsound = (path: string) =>
+    path[0] === "/" || (path.length > MOST_DEPTH && path.split("/").length > MOST_DEPTH);
+  if (paths.some(isUnsound)) throw new Error("Damaged index entry");
   entries.forEach((entry, position) => entry.path = paths[position]);
   return entries;
 }

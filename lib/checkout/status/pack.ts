@@ -45,7 +45,7 @@ export class Pack {
     const first = parseInt(oid.slice(0, 2), 16);
     let [low, high] = [first ? this.#fanout.getUint32(first * 4 - 4) : 0, this.#fanout.getUint32(first * 4)];
     while (low < high) {
-      const middle = (low + high) >>> 1;
+      const middle = Math.floor((low + high) / 2);
       const name = readAt(this.#index, NAMES_AT + middle * this.oidLength, this.oidLength).toHex();
       if (name === oid) return this.#offsetAt(middle);
       if (name < oid) low = middle + 1;

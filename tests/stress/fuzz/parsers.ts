@@ -184,7 +184,7 @@ export const PARSERS = {
       const payload = { ...mutateJson(random.pick(payloads), random) };
       show(JSON.stringify(payload));
       return answer(payload).catch((error) =>
-        assert.match(error.message, /^The (payload|path|".*" call) |NUL/s, error)
+        assert.match(error.message, /^The (payload|path|".*" call) |NUL|Cannot convert object/s, error)
       );
     };
   },

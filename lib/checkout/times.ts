@@ -8,8 +8,8 @@ export function stampOf(info: Deno.FileInfo | undefined): string {
 }
 
 /** When it was last written, moved or given another mode. Unlike `mtime`, this cannot be set by a program. */
-export function changeTimeOf({ ctime, mtime }: Deno.FileInfo): number {
-  const modified = mtime?.getTime() ?? 0;
+export function changeTimeOf({ ctime, mtime, birthtime }: Deno.FileInfo): number {
+  const modified = Math.max(mtime?.getTime() ?? 0, birthtime?.getTime() ?? 0);
   const changed = ctime?.getTime() ?? modified;
   return modified >= changed && modified < changed + SECOND ? modified : changed;
 }

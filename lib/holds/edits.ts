@@ -40,6 +40,7 @@ export interface SeenFile {
   /** The id of the index's content, or {@link ABSENT}. */
   readonly indexed: string;
   readonly differsFromIndex: boolean;
+  readonly stagedAt?: number;
   /** Oldest first. The last is the present one. */
   readonly history: readonly Version[];
 }
@@ -66,13 +67,12 @@ export class Ledger implements Disposable {
   }
 
   /** Looks at a file that a scan has found. */
-  lookAt({ path, layers, deleted, indexed = ABSENT }: Change): Promise<SeenFile> {
-    return this.#see(
-      path,
-      deleted ? undefined : this.#infoOf(path),
-      indexed,
-      layers.some((layer) => layer !== "staged"),
-    );
+  async lookAt({ path, layers, deleted, indexed = ABSENT, stagedAt }: Change): Promise<SeenFile> {
+    const info = deleted ? undefined : this.#infoOf(path);
+    const file = await this.#see(path, info, indexed, layers.some((layer) => layer !== "staged"));
+    // After `git rm --cached` the file is untracked, yet what it holds is committed.
+    const isKept = !indexed && layers.length > 1 && file.history.at(-1)?.content === await this.committed(path);
+    return { ...file, stagedAt, ...isKept && { differsFromIndex: false } };
   }
 
   /** The authors of the work that lies in the given layers. */
@@ -92,7 +92,7 @@ export class Ledger implements Disposable {
   async isStaged(file: SeenFile): Promise<boolean> {
     const { path, indexed, history } = file;
     if (!indexed || !history.at(-1)?.authors.length) return false;
-    if (this.#unsaved.has(path)) {
+    if (this.#unsaved.has(path) || history.length === 1) {
       const [object, headLog] = [this.#looseObject(indexed), lstat(`${this.checkout.gitDir}/logs/HEAD`)];
       if (!object || (headLog && changeTimeOf(object) <= changeTimeOf(headLog))) return false;
     } else if (history.at(-1)!.head !== this.#commit) return false;
@@ -183,15 +183,16 @@ export class Ledger implements Disposable {
     return [...await this.#uncommittedAuthors(path, since(history, indexed).slice(0, -1)), ...present.authors];
   }
 
-  async #stagedAuthors({ path, indexed, history }: SeenFile): Promise<readonly Actor[]> {
+  async #stagedAuthors({ path, indexed, history, stagedAt }: SeenFile): Promise<readonly Actor[]> {
     const committed = await this.committed(path);
     if (committed === indexed) return [];
     const steps = since(history.slice(0, history.findLastIndex(({ content }) => content === indexed) + 1), committed);
     if (steps.length) return [...await this.#uncommittedAuthors(path, steps.slice(0, -1)), ...steps.at(-1)!.authors];
-    // It was staged and changed again unseen. Git wrote the object when it was staged.
+    // It was staged and changed again unseen. Failing the index's own word, Git wrote the object when it was staged.
     const object = indexed && this.#looseObject(indexed);
     const earlier = await this.#uncommittedAuthors(path, since(history, committed).slice(0, -1));
-    return [...earlier, ...this.#authors(path, object ? changeTimeOf(object) : this.#timeOfStaging(), !indexed)];
+    const at = stagedAt ?? (object ? changeTimeOf(object) : this.#timeOfStaging());
+    return [...earlier, ...this.#authors(path, at, !indexed)];
   }
 
   /** Leaves out the steps that a later commit of the file has taken in. */

@@ -69,3 +69,26 @@ Deno.test("What one subagent's script wrote stays its work under another's scrip
   for (const name of ["left", "right"]) await world.agent("ada").subagent(name).does(`generate ${name}`);
   assert.deepEqual(await world.owners(), { "a.txt": "ada/left ada/right" });
 });
+
+Deno.test("An agent may undo its own squash merge, and its own untracking of a file", async () => {
+  using world = new Workplace();
+  Deno.chmodSync(world.write("bin/tidy", "#!/bin/sh\necho tidy >> a.txt\n"), 0o755);
+  world.git(world.root, "switch", "-qc", "topic");
+  world.write("app/a.txt", "committed by the person\n");
+  world.git(world.root, "commit", "-qam", "Change");
+  world.git(world.root, "switch", "-q", "main");
+  const ada = world.agent("ada");
+  for (const command of ["git merge --squash topic", "tidy", "git rm --cached b.txt", "git reset --hard"]) {
+    expectSilence(await ada.does(command));
+  }
+});
+
+Deno.test("The person's edit stays theirs when an agent stages it and a script changes it unseen", async () => {
+  using world = new Workplace();
+  Deno.chmodSync(world.write("bin/tidy", "#!/bin/sh\ngit add -A; echo tidy >> a.txt\n"), 0o755);
+  const ada = world.agent("ada");
+  await ada.write("b.txt");
+  world.write("app/a.txt", "the person's\n");
+  await ada.does("tidy");
+  expectAnswer(await ada.bash("git reset --hard"), "ask", /"a\.txt"/);
+});

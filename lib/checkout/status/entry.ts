@@ -55,6 +55,12 @@ export class IndexEntry {
     return new Uint8Array(view.buffer, view.byteOffset + this.at + STAT_LENGTH, oidLength).toHex();
   }
 
+  /** When its content was written to the file, in milliseconds; 0 if it never was. */
+  get modified(): number {
+    const { source: { view }, at } = this;
+    return view.getUint32(at + MTIME) * 1000 + Math.floor(view.getUint32(at + MTIME_NANOS) / 1e6);
+  }
+
   get flags(): number {
     return this.source.view.getUint16(this.at + STAT_LENGTH + this.source.oidLength);
   }
@@ -99,7 +105,7 @@ export class IndexEntry {
 
     // Some writers keep whole seconds only.
     const nanos = view.getUint32(at + MTIME_NANOS);
-    const earliest = view.getUint32(at + MTIME) * 1000 + Math.floor(nanos / 1e6);
+    const earliest = this.modified;
     const latest = nanos ? earliest : earliest + 999;
     // A file as new as the index may have been written again within the same tick of the clock.
     if (stat.modified < earliest || stat.modified > latest || latest >= writtenAt) return undefined;

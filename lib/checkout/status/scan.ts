@@ -31,6 +31,8 @@ export interface Change {
   indexed?: string;
   /** The index's content, when it differs from HEAD. Absent for a deletion or a conflict. */
   staged?: { oid: string; mode: number };
+  /** When the staged content was written to the file, if it ever was. */
+  stagedAt?: number;
   /** A submodule with changes, or an untracked repository. Its files are not listed. */
   nested?: boolean;
   /** `git clean` leaves it unless given `-d`. */
@@ -81,6 +83,7 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
   for (const [path, entry] of await findStaged(checkout, top, index?.cacheTree, { scope, quick })) {
     const change = note(path, "staged", entry);
     if (entry && !entry.conflicted) change.staged = { oid: entry.oid, mode: entry.mode };
+    if (entry?.modified) change.stagedAt = entry.modified;
   }
 
   await walk.run();

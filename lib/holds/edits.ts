@@ -69,9 +69,11 @@ export class Ledger implements Disposable {
   /** Looks at a file that a scan has found. */
   async lookAt({ path, layers, deleted, indexed = ABSENT, stagedAt }: Change): Promise<SeenFile> {
     const info = deleted ? undefined : this.#infoOf(path);
-    const file = await this.#see(path, info, indexed, layers.some((layer) => layer !== "staged"));
+    const isUntracked = !indexed && !!info;
+    const file = await this.#see(path, info, indexed, isUntracked || layers.some((layer) => layer !== "staged"));
     // After `git rm --cached` the file is untracked, yet what it holds is committed.
-    const isKept = !indexed && layers.length > 1 && file.history.at(-1)?.content === await this.committed(path);
+    const isKept = isUntracked && layers.includes("staged") &&
+      file.history.at(-1)?.content === await this.committed(path);
     return { ...file, stagedAt, ...isKept && { differsFromIndex: false } };
   }
 

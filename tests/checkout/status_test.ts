@@ -149,7 +149,7 @@ Deno.test("scanChanges() marks deleted files, nested repositories and untracked 
   await sh(`${SUBMODULE}; : >m/n; git clone -q . x; git rm -q a.txt; rm b.txt; mkdir b.txt .agent-lock`);
   await sh(": >b.txt/n; : >.agent-lock/owner.json; echo z >src/c.txt; git add src; rm src/c.txt; : >src/n");
   const staged = { oid: git("rev-parse", ":src/c.txt"), mode: 0o100644 };
-  assert.deepEqual(await scan(world, root), [
+  assert.deepEqual((await scan(world, root)).map(({ stagedAt: _, ...change }) => change), [
     { path: "a.txt", layers: ["staged"], deleted: true },
     { path: "b.txt", layers: ["unstaged"], deleted: true, indexed: git("rev-parse", ":b.txt") },
     { path: "b.txt/n", layers: ["untracked"], deleted: false, inUntrackedDirectory: true },

@@ -30,6 +30,7 @@ async function spendDay(seed) {
   world.program("generate", "echo $2 >> $1");
   world.program("prettier", "sed -i '$a tidy' *.txt");
   const ada = world.agent("ada");
+  await ada.does("sed -i 1i0 a.txt b.txt src/c.txt; git commit -a --amend -m 0");
   await ada.does("git switch -c topic; echo 1 | tee -a a.txt new.txt; git add .; git commit -m 1; git switch main");
   await ada.does("echo 2 >> b.txt; git commit -am 2");
 

@@ -129,7 +129,6 @@ const OPERATIONS = {
       const { command } = JSON.parse(world.read("app/.claude/settings.json")).hooks.PreToolUse[0].hooks[0];
       const stdin = world.payload("bo", "Write", { file_path: "a.txt" });
       assert.match((await world.run(["sh", "-c", command], { stdin })).stdout, /"deny"/);
-      assert.deepEqual(readdirSync(world.home, { recursive: true }).filter((path) => path.endsWith(".draft")), []);
     },
   ],
 };

@@ -4,8 +4,8 @@ import { scenarios } from "./model/moves.ts";
 import { play } from "./model/play.ts";
 
 const kinds = [
-  ["days", "Random work by sessions, subagents and the person", effort(2, 100)],
-  ["ambushes", "Work that is staged, stashed or moved before a discard", effort(4, 200)],
+  ["days", "Random work by sessions, subagents and the person", effort(2, 80)],
+  ["ambushes", "Work that is staged, stashed or moved before a discard", effort(4, 300)],
 ];
 for (const [kind, subject, count] of kinds) {
   Deno.test(`${subject} gets the answers of the reference model`, async () => {

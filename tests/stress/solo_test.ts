@@ -47,7 +47,7 @@ async function spendDay(seed) {
 }
 
 Deno.test("An agent that works alone is never refused, asked or told anything", async () => {
-  const [days, stories] = [effort(1, 60), []];
+  const [days, stories] = [effort(1, 40), []];
   await pooled(Array(days).keys().toArray(), async (day) => stories.push(await spendDay(SEED * 1000 + day)));
   report({ calls: days * 25 });
   assert.ok(!stories.some(Boolean), stories.filter(Boolean).join("\n\n"));

@@ -1,12 +1,11 @@
 /** Plays a scenario against the real hook and CLI, and compares each answer with the reference. @module */
 
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
 import { bytesOf, entriesWithin, openRescue } from "../../../lib/holds/rescue.ts";
-import { Rig } from "../rig.ts";
+import { Clients } from "./clients.ts";
 import { look } from "./disk.ts";
-import { COMMANDS, PROGRAMS, TRACKED } from "./moves.ts";
-import { PERSON, Reference } from "./reference.ts";
+import { COMMANDS } from "./moves.ts";
+import { PERSON } from "./reference.ts";
 
 class Conflict extends Error {}
 
@@ -22,25 +21,18 @@ export async function play({ claim, moves }, tally = {}) {
   }
 }
 
-class Game {
+class Game extends Clients {
   story = [];
-  seats = {};
-  jumps = [];
-  processes = [];
 
   constructor(claim, tally) {
-    const files = Object.fromEntries(TRACKED.map((path) => [path, `${path}\n`]));
-    this.world = new Rig({ PROJECT_LOCK_CLAIM: claim }, files);
-    this.world.write("app/.git/info/attributes", "* merge=union\n");
-    for (const [name, body] of Object.entries(PROGRAMS)) this.world.program(name, body);
-    this.model = new Reference(claim);
+    super(claim);
     this.count = (what) => tally[what] = (tally[what] ?? 0) + 1;
   }
 
   async make(move) {
     this.count("moves");
     if (move.move !== "call") this.story.push(`${move.who ?? move.minutes}: ${move.move}`);
-    await this[move.move](move.who ? await this.#actor(move.who) : undefined, move);
+    await this[move.move](move.who ? await this.actor(move.who) : undefined, move);
   }
 
   async call(actor, { commands: wanted, fate }) {
@@ -55,7 +47,7 @@ class Game {
       return void await this.#run(actor, commands, world.root);
     }
 
-    await this.#beginTurn(actor);
+    await this.beginTurn(actor);
     const { session } = actor;
     const [{ tool, names }] = commands;
     const call = {
@@ -65,7 +57,7 @@ class Game {
       tool_use_id: crypto.randomUUID(),
     };
     const held = model.isHeldAgainst(actor);
-    const answer = await this.#send(actor, "PreToolUse", call);
+    const answer = await this.send(actor, "PreToolUse", call);
     this.story.push(`${actor.name}: ${call.tool_name} ${text} => ${answer.decision} (${fate})`);
     this.count(answer.decision);
 
@@ -88,57 +80,17 @@ class Game {
     if (leases) model.lease = session;
     if (fate === "run") {
       for (const edit of edits) edit.unseen = !actor.agent && model.claim !== "files" && text.includes("generate");
-      return void await this.#send(actor, "PostToolUse", call);
+      return void await this.send(actor, "PostToolUse", call);
     }
     // Nothing shows whether it ran, or who else was at work meanwhile.
     session.open.push({ actor, at: model.now, names: commands.flatMap(({ names = [] }) => names) });
     for (const edit of edits) edit.suspects.push(PERSON);
   }
 
-  async stop(actor) {
-    const { session } = actor;
-    if (!session.midTurn) return;
-    for (const agent of [...session.running.keys()]) await this.#send({ session, agent }, "SubagentStop");
-    await this.#send(actor, "Stop");
-    this.#windDown(session);
-    if (this.model.lease === session) this.model.lease = undefined;
-  }
-
-  /** The person presses Escape, of which no hook hears. The next call comes with a new prompt. */
-  interrupt({ session }) {
-    session.midTurn = false;
-  }
-
-  async clear(actor) {
-    await this.#send(actor, "SessionEnd", { reason: "clear" });
-    actor.session.id += "+";
-    this.#windDown(actor.session);
-    await this.#send(actor, "SessionStart", { source: "clear" });
-  }
-
-  async end(actor) {
-    await this.#send(actor, "SessionEnd", { reason: "exit" });
-    this.#close(actor.session);
-    delete this.seats[actor.name];
-  }
-
-  async resume(actor) {
-    await this.end(actor);
-    this.seats[actor.name] = Object.assign(actor.session, { closed: false, process: this.#spawn() });
-    await this.#send(actor, "SessionStart", { source: "resume" });
-  }
-
-  async crash({ name, session }) {
-    session.process.kill("SIGKILL");
-    await session.process.status;
-    session.crashed = true;
-    delete this.seats[name];
-  }
-
   /** Only the CLI can see that a process has gone. */
   async check() {
     const { json } = await this.world.pl(["check", "--json"]);
-    for (const session of this.model.sessions) if (session.crashed) this.#close(session);
+    for (const session of this.model.sessions) if (session.crashed) this.close(session);
     const held = this.model.isHeldAgainst(PERSON);
     if (held !== "unsure") assert.equal(json.locked, held === "yes", "check is wrong");
     return json;
@@ -178,55 +130,13 @@ class Game {
     for (const [path, movers] of model.movers) model.movers.set(path, stashed ? [actor, ...movers] : [actor]);
   }
 
-  /** On a whole second, since some file times come in those. */
-  async jump(_, { minutes }) {
-    const at = Math.ceil(Date.now() / 1000) * 1000;
-    await sleep(at + 20 - Date.now());
-    if (!this.jumps.length) this.world.deno.push("--preload", import.meta.resolve("./clock.js"));
-    this.jumps.push({ at, by: minutes * 60_000 });
-    this.world.env.CLOCK_JUMPS = JSON.stringify(this.jumps);
-    if (minutes > 0) this.model.now += minutes;
-    else for (const session of this.model.sessions) session.unsure = true;
-  }
-
-  async #actor(name) {
-    if (name === "person") return PERSON;
-    const [seat, agent] = name.split("/");
-    if (!this.seats[seat]) {
-      const id = `${seat}-${this.model.sessions.length}`;
-      const session = this.seats[seat] = { id, process: this.#spawn(), open: [], running: new Map() };
-      this.model.sessions.push(session);
-      await this.#send({ session }, "SessionStart", { source: "startup" });
-    }
-    return { name, session: this.seats[seat], agent };
-  }
-
-  async #beginTurn({ session }) {
-    if (session.midTurn) return;
-    await this.#send({ session }, "UserPromptSubmit");
-    for (const edit of this.model.edits) edit.unseen = false;
-    Object.assign(session, { midTurn: true, open: session.open.filter(({ actor }) => actor.agent) });
-  }
-
-  #agentFor({ session, agent }) {
-    return this.world.agent(session.id, { agent: agent && `${agent}-of-${session.id}`, pid: session.process.pid });
-  }
-
-  #send(actor, event, fields) {
-    const { session, agent } = actor;
-    session.seen = this.model.now;
-    session.unsure &&= session.open.length + session.running.size > 0;
-    if (agent && event === "PreToolUse") session.running.set(agent, { at: this.model.now });
-    return this.#agentFor(actor).send(event, fields);
-  }
-
   async #ours(actor, words) {
     if (actor === PERSON) return this.world.pl(words.split(" "));
-    await this.#beginTurn(actor);
+    await this.beginTurn(actor);
     const call = { tool_name: "Bash", tool_input: { command: `project-lock ${words}` }, tool_use_id: words };
-    assert.equal((await this.#send(actor, "PreToolUse", call)).decision, "pass", "Our own command was refused");
-    const result = await this.world.pl(words.split(" "), { env: this.#agentFor(actor).env });
-    await this.#send(actor, "PostToolUse", call);
+    assert.equal((await this.send(actor, "PreToolUse", call)).decision, "pass", "Our own command was refused");
+    const result = await this.world.pl(words.split(" "), { env: this.agentFor(actor).env });
+    await this.send(actor, "PostToolUse", call);
     return result;
   }
 
@@ -270,26 +180,5 @@ class Game {
     );
     const missing = lost.filter((line) => !saved.includes(line));
     assert.ok(!missing.length, `Lost for good\n${missing}`);
-  }
-
-  #windDown(session) {
-    Object.assign(session, { midTurn: false, open: [], running: new Map() });
-  }
-
-  #close(session) {
-    this.#windDown(session);
-    session.closed = true;
-    if (this.model.lease === session) this.model.lease = undefined;
-  }
-
-  /** Stands for the client's process. */
-  #spawn() {
-    this.processes.push(new Deno.Command("cat", { stdin: "piped", stdout: "null" }).spawn());
-    return this.processes.at(-1);
-  }
-
-  async [Symbol.asyncDispose]() {
-    await Promise.all(this.processes.map((process) => process.stdin.close().then(() => process.status)));
-    this.world[Symbol.dispose]();
   }
 }

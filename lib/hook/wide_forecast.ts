@@ -61,7 +61,8 @@ export class WideForecast {
       }
       case "shelve": {
         const files = await this.#judge("shelve", checkout, reached, span);
-        if (step.briefly) return;
+        // What cannot be put back cleanly stays in the stash.
+        if (step.briefly) return this.#stash.put(checkout, files, false);
         this.#clear(checkout, reached, span, files);
         return this.#stash.put(checkout, files, reached.length > 0 || this.#written.has(checkout.root));
       }
@@ -84,7 +85,7 @@ export class WideForecast {
     if (step.type === "switch") {
       return this.#othersAt(step.checkout).length ? { within: [""], layers: WORK } : undefined;
     }
-    if (!("paths" in step)) return undefined;
+    if (!("layers" in step)) return undefined;
     const matters = step.type === "discard" || step.type === "shelve" || this.#scene.actor.agent ||
       this.steps.some(({ type }) => type === "discard" || type === "tree") || this.#othersAt(step.checkout).length;
     return matters ? { within: literalPrefixes(step.paths), layers: step.layers } : undefined;
@@ -111,10 +112,14 @@ export class WideForecast {
     const wants = (layer: Layer) => spans.some(({ layers }) => layers.includes(layer));
     const changes = await scanChanges(checkout, {
       within: spans.flatMap(({ within }) => within),
+      unstaged: wants("unstaged") || wants("staged") || this.steps.some(({ type }) => type === "unstage"),
       untracked: wants("untracked") || wants("ignored"),
       ignored: wants("ignored"),
       assumedUnchanged: true,
-      quick: !wants("staged") && !this.steps.some(({ type }) => type === "change"),
+      // Only Git's own commands can lose what `git reset --soft` has staged.
+      quick: this.steps.every(({ type }) =>
+        type === "tree" || type === "file" || (type !== "unstage" && !wants("staged"))
+      ),
     });
     return changes.map((change) => ({ change, layers: change.layers }));
   }
@@ -170,9 +175,9 @@ export class WideForecast {
   ): Promise<{ path: string; layers: Layer[]; authors: Actor[] }[]> {
     const ledger = this.#scene.ledgerOf(checkout);
     const authored = new Map<string, { path: string; layers: Layer[]; authors: Actor[] }>();
-    for (const { change, layers: present, carried } of reached) {
-      const wasStaged = present !== change.layers && present.includes("staged");
-      const layers = change.layers.filter((layer) => layer !== "ignored" && (wasStaged || span.layers.includes(layer)));
+    for (const { change, layers: present, carried, isMerged } of reached) {
+      const holdsAll = isMerged || (present !== change.layers && present.includes("staged"));
+      const layers = change.layers.filter((layer) => layer !== "ignored" && (holdsAll || span.layers.includes(layer)));
       if (!layers.length || change.nested) continue;
       const { path } = change;
       const authors = carried ?? await ledger.authorsIn(await ledger.lookAt(change), layers);

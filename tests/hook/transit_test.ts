@@ -92,3 +92,50 @@ Deno.test("The person's edit stays theirs when an agent stages it and a script c
   await ada.does("tidy");
   expectAnswer(await ada.bash("git reset --hard"), "ask", /"a\.txt"/);
 });
+
+/** The person has staged `a.txt` and `new.txt`, and changed `src/c.txt`. The agent has changed `b.txt`. */
+const unstagings = [
+  ["git checkout -b trial && git checkout -- a.txt b.txt", "pass"],
+  ["git pull && git clean -fd", "pass"],
+  ["git restore --staged b.txt && git checkout -- '*.txt' :!src", "pass"],
+  ["git rm --cached b.txt && git clean -f", "pass"],
+  ["git restore --staged a.txt && git checkout -- a.txt", "ask"],
+  ["git reset HEAD~1 && git checkout -- a.txt", "ask"],
+  ["git reset && git add a.txt && git reset && git checkout -- a.txt", "ask"],
+  ["git reset $FILE && git clean -f", "ask"],
+  ["git rm --cached src/c.txt && git clean -fd", "ask"],
+  ["git pull --autostash && git checkout -- a.txt", "ask"],
+];
+Deno.test("A discard is judged by what the steps before it have really unstaged", async () => {
+  using world = new Workplace();
+  for (const file of ["a.txt", "new.txt", "src/c.txt"]) world.write(`app/${file}`, "the person's\n");
+  world.git(world.root, "add", "a.txt", "new.txt");
+  const ada = world.agent("ada"), answers = [];
+  await ada.write("b.txt");
+  for (const [command] of unstagings) answers.push([command, await ada.judge(command)]);
+  assert.deepEqual(answers, unstagings);
+});
+
+Deno.test("An agent may abort its own rebase, until the person edits a file while it is stopped", async () => {
+  using world = new Workplace();
+  for (const start of [["-c", "topic"], ["main"]]) {
+    world.git(world.root, "switch", "-q", ...start);
+    world.write("app/a.txt", `${start}\n`);
+    world.git(world.root, "commit", "-qam", "Change");
+  }
+  const ada = world.agent("ada");
+  await ada.does("git rebase topic || true");
+  assert.deepEqual(await world.owners(), { "a.txt": "ada" });
+  assert.equal(await ada.judge("git rebase --abort"), "pass");
+  world.write("app/b.txt", "the person's\n");
+  assert.equal(await ada.judge("git rebase --abort"), "ask");
+});
+
+Deno.test("An agent may drop the entry that its own conflicting autostash left", async () => {
+  using world = new Workplace();
+  const ada = world.agent("ada");
+  await ada.does("git switch -c topic && echo topic > a.txt && git commit -am Change && git switch main");
+  await ada.write("a.txt");
+  await ada.bash("git merge --autostash topic");
+  expectSilence(await ada.does("git stash drop"));
+});

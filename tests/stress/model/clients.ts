@@ -89,7 +89,10 @@ export class Clients {
   }
 
   agentFor({ session, agent }) {
-    return this.world.agent(session.id, { agent: agent && `${agent}-of-${session.id}`, pid: session.process.pid });
+    return this.world.agent(session.id, {
+      agent: agent && `${agent}-of-${session.id.replaceAll("+", "")}`,
+      pid: session.process.pid,
+    });
   }
 
   send(actor, event, fields) {

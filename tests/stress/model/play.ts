@@ -69,12 +69,14 @@ class Game extends Clients {
     const runs = answer.decision !== "deny" && fate !== "declined";
     const { must, may, lost } = await (runs ? this.#run(actor, commands, world.root) : this.#rehearse(actor, commands));
     assert.ok(!must || answer.decision !== "pass", "Silence over someone else's work");
-    // The hook is not told what `git mv` stages and what `git reset` unstages, so within one call it assumes the worst.
-    const isVague = /git (mv|reset -q;).*(git|rm)/.test(text);
+    // Within one call, the hook assumes the worst of what a move takes away and what `git reset` unstages.
+    const isVague = /(mv |git reset -q;).*(git|rm)/.test(text);
     assert.ok(may || isVague || answer.decision === "pass", `A needless objection\n${answer.text}`);
     if (answer.decision === "deny") return;
     this.#expectSaved(lost);
 
+    const naming = { actor, names: commands.flatMap(({ names = [] }) => names) };
+    model.namings.push({ ...naming, until: fate === "run" ? Date.now() + 2000 : Infinity });
     const leases = model.claim === "checkout" && !model.lock &&
       commands.some(({ kind }) => !["unknown", "drop"].includes(kind));
     if (leases) model.lease = session;
@@ -83,7 +85,7 @@ class Game extends Clients {
       return void await this.send(actor, "PostToolUse", call);
     }
     // Nothing shows whether it ran, or who else was at work meanwhile.
-    session.open.push({ actor, at: model.now, names: commands.flatMap(({ names = [] }) => names) });
+    session.open.push({ ...naming, at: model.now });
     for (const edit of edits) edit.suspects.push(PERSON);
   }
 

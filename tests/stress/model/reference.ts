@@ -24,6 +24,8 @@ export class Reference {
   committed = new Set();
   dropped = new Set();
   stashers = new Map();
+  /** The calls that named files. A move bears its time in whole seconds, so it can pass for theirs `until` later. */
+  namings = [];
 
   constructor(claim) {
     this.claim = claim;
@@ -121,6 +123,8 @@ export class Reference {
       const lines = places.flatMap((path) => before.work[path] ?? []);
       const involved = [
         ...[actor, ...this.suspectsFor(actor)],
+        ...this.namings.filter(({ names, until }) => until > Date.now() && names.some((name) => places.includes(name)))
+          .map((naming) => naming.actor),
         ...this.editsIn(lines).flatMap(({ author, suspects }) => [author, ...suspects]),
         ...places.flatMap((path) => this.movers.get(path) ?? []),
       ];

@@ -72,7 +72,7 @@ function survey(store: Store, known: string[], caller: Caller): HeldStatus[] {
   const pairs = known.flatMap((root) => [...upFrom(root)].slice(1).map((above) => ({ above, root })));
   const nested = Map.groupBy(pairs, ({ above }) => above);
   const seen = new Map<string, Lock>();
-  return [...new Set([...known, ...leasedRoots(store)])].sort().flatMap((root) => {
+  return [...new Set([...known, ...leasedRoots(store).filter(lstat)])].sort().flatMap((root) => {
     const ttl = lstat(childOf(root, ".project-lock.json")) ? leaseTtlAt(root) : usualTtl;
     const { lock, lease } = currentHolds(store, root, caller, ttl);
     const status = statusOf(store, root, lock ?? (isLive(lease) ? lease : undefined));

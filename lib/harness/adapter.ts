@@ -37,6 +37,8 @@ export interface Adapter {
   readonly hearsAt: readonly Moment[];
   /** Whether a file tool that misses its file looks for one of that name further down. */
   readonly searchesForFiles?: boolean;
+  /** Whether the client goes on to run something of the user's that may rewrite what a file tool wrote. */
+  mayRewriteAfter?(tool: string, project: string): boolean;
   open(payload: JsonObject): Envelope;
   /** Undefined members are left out, and an empty reply is not sent. */
   reply(answer: Answer, event: string): JsonObject;

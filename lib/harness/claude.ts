@@ -3,6 +3,7 @@
 import { processEnvironment as env } from "../checkout/paths.ts";
 import type { JsonObject } from "../json.ts";
 import type { Adapter, Envelope } from "./adapter.ts";
+import { hasOtherHookAfter } from "./claude_hooks.ts";
 
 export function openClaudeEnvelope(payload: JsonObject): Envelope {
   return {
@@ -21,6 +22,7 @@ export const claude: Adapter = {
   client: "claude",
   canAsk: true,
   hearsAt: ["start", "prompt", "before-tool"],
+  mayRewriteAfter: hasOtherHookAfter,
   open: (payload) => ({ ...openClaudeEnvelope(payload), project: env("CLAUDE_PROJECT_DIR"), pid: env("CLAUDE_PID") }),
   reply: ({ objection, note, warning }, event) => ({
     systemMessage: warning,

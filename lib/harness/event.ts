@@ -15,6 +15,8 @@ export interface HookEvent {
   readonly project: string;
   readonly pid?: number;
   readonly call?: ToolCall;
+  /** How long a finished call ran, in milliseconds, where the client says. */
+  readonly duration?: number;
   /** This start or end is one half of a `/clear`. */
   readonly cleared: boolean;
   /** What goes on after a stop, where the client says. */
@@ -55,6 +57,7 @@ export function readEvent(adapter: Adapter, payload: JsonObject, named?: string)
     project: project ? canonical(project, cwd) : cwd,
     pid: Number(envelope.pid) || undefined,
     call: moment.endsWith("-tool") ? readToolCall(envelope, cwd) : undefined,
+    duration: Number(payload.duration_ms) || undefined,
     cleared: (payload.source ?? payload.reason) === "clear",
     background: Array.isArray(payload.background_tasks) ? stillRunning(payload.background_tasks) : undefined,
   };

@@ -31,6 +31,8 @@ export interface NewCall {
   /** Absent for a file tool. */
   readonly own?: readonly OwnCommand[];
   readonly scopes: readonly Scope[];
+  /** It waits for the person's word, and counts as abandoned unless its end is reported. */
+  readonly asked?: boolean;
 }
 
 /** When a change was made, and in which checkout. */
@@ -55,9 +57,10 @@ export function beginCall(store: Store, { session, agent }: Actor, call: NewCall
     "UPDATE calls SET deadline = ? WHERE session = ? AND ended_at IS NULL AND key = ? AND agent IS ? RETURNING id",
     ...[deadline, session, call.key, agent ?? null],
   )?.id ?? store.run(
-    "INSERT INTO calls (session, agent, key, started_at, deadline, background, own) VALUES (?, ?, ?, ?, ?, ?, ?)",
+    "INSERT INTO calls (session, agent, key, started_at, deadline, background, own, abandoned) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
     ...[session, agent ?? null, call.key, now, deadline, call.background?.slice(0, LONGEST_COMMAND) ?? null],
     call.own ? JSON.stringify(call.own) : null,
+    call.asked ? 1 : null,
   ).id;
   for (const { path, reach, carried } of call.scopes) {
     store.run(
@@ -78,9 +81,31 @@ export function finishCall(store: Store, session: string, key: string, now: numb
     // A dev server may write, but must not hold the checkout or be taken for the author of all that changes.
     const goesOn = background && scopes.every(({ reach }) => reach !== "maybe");
     if (!scopes.length) dropCall(store, id);
-    else if (!goesOn) store.run("UPDATE calls SET ended_at = ? WHERE id = ?", now, id);
+    else store.run("UPDATE calls SET ended_at = ?, abandoned = NULL WHERE id = ?", goesOn ? null : now, id);
     return scopes;
   });
+}
+
+export function endCall(store: Store, id: number, at: number, abandoned: boolean): void {
+  store.run("UPDATE calls SET ended_at = ?, abandoned = ? WHERE id = ? AND ended_at IS NULL", at, +abandoned, id);
+}
+
+/** An actor that calls again has had its answer to any question. */
+export function endAskedCalls(store: Store, { session, agent }: Actor, key: string, now: number): void {
+  store.run(
+    "UPDATE calls SET ended_at = ? WHERE session = ? AND ended_at IS NULL AND agent IS ? AND abandoned AND key != ?",
+    ...[now, session, agent ?? null, key],
+  );
+}
+
+/** The calls of file tools whose end has not been heard of. */
+export function openFileCalls(store: Store): (Actor & { id: number; startedAt: number; paths: string[] })[] {
+  return store.all<{ id: number; session: string; agent: string | null; startedAt: number; paths: string }>(
+    `SELECT id, session, agent, max(scopes.started_at) AS startedAt, json_group_array(DISTINCT path) AS paths
+     FROM calls INDEXED BY open_calls CROSS JOIN scopes ON call = id
+     WHERE ended_at IS NULL AND own IS NULL AND deadline > ? AND reach = 'file' GROUP BY session, id`,
+    Date.now(),
+  ).map(({ agent, paths, ...call }) => ({ ...call, agent: agent ?? undefined, paths: JSON.parse(paths) }));
 }
 
 export function dropCall(store: Store, id: number): void {
@@ -91,7 +116,7 @@ export function dropCall(store: Store, id: number): void {
 /** Ends the calls of which no more was heard. If they were `abandoned`, the person may have worked meanwhile. */
 export function endCalls(store: Store, { session, agent }: Actor, abandoned: boolean, now: number): void {
   store.run(
-    `UPDATE calls SET ended_at = min(?, deadline), abandoned = ?
+    `UPDATE calls SET ended_at = min(?, deadline), abandoned = ifnull(abandoned, ?)
      WHERE session = ? AND ended_at IS NULL AND agent IS ? AND background IS NULL`,
     ...[now, Number(abandoned), session, agent ?? null],
   );

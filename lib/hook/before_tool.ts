@@ -2,7 +2,7 @@
 
 import type { Checkout } from "../checkout/repository.ts";
 import { effectsOf, isShell, type ToolCall } from "../harness/tools.ts";
-import { beginCall, dropCall, type Scope } from "../holds/calls.ts";
+import { beginCall, dropCall, endAskedCalls, type Scope } from "../holds/calls.ts";
 import { releaseLease } from "../holds/leases.ts";
 import { writeLog } from "../holds/log.ts";
 import { readMarker } from "../holds/marker.ts";
@@ -20,9 +20,11 @@ import { type Review, review } from "./review.ts";
 import type { Scene } from "./scene.ts";
 import { scopesOf } from "./scopes.ts";
 import { brief } from "./survey.ts";
+import { endFinishedEdits } from "./unreported.ts";
 
 export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Verdict> {
   const { scene, adapter } = exchange;
+  endFinishedEdits(scene);
   const effects = await effectsOf(call, adapter, scene.settingsAt(scene.place).readOnly);
   const reviewed = await review(scene, effects, { byFileTool: !isShell(call), canAsk: adapter.canAsk });
   const { endangered, carried } = reviewed.forecast;
@@ -31,6 +33,7 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
   await yieldToWaiters(scene, reviewed.targets);
   const { verdict, admission } = exchange.record(() => {
     const verdict = reviewed.verdict();
+    endAskedCalls(scene.store, scene.actor, call.key, scene.now);
     exchange.tell(...leasePlace(scene));
     for (const { root, weight, summary } of verdict.objections) {
       const action = verdict.decision === "ask" && weight === "ask" ? "ask" : "refuse";
@@ -44,7 +47,9 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
     }
     return {
       verdict,
-      admission: verdict.decision === "deny" ? undefined : admit(exchange, call, effects, scopes, reviewed),
+      admission: verdict.decision === "deny"
+        ? undefined
+        : admit(exchange, { ...call, asked: verdict.decision === "ask" }, effects, scopes, reviewed),
     };
   });
   if (!admission) return verdict;
@@ -68,7 +73,13 @@ interface Admission {
   readonly leased: readonly string[];
 }
 
-function admit(exchange: Exchange, call: ToolCall, effects: Effect[], scopes: Scope[], reviewed: Review): Admission {
+function admit(
+  exchange: Exchange,
+  call: ToolCall & { asked: boolean },
+  effects: Effect[],
+  scopes: Scope[],
+  reviewed: Review,
+): Admission {
   const { scene } = exchange;
   const { store } = scene;
   const leased = reviewed.targets.filter(({ root, need }) => {

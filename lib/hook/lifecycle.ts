@@ -2,8 +2,9 @@
 
 import { below } from "../checkout/paths.ts";
 import { checkoutAt, isSmall } from "../checkout/repository.ts";
+import { SECOND } from "../duration.ts";
 import type { ToolCall } from "../harness/tools.ts";
-import { endBackgroundCalls, endCalls, finishCall } from "../holds/calls.ts";
+import { beginCall, endBackgroundCalls, endCalls, finishCall } from "../holds/calls.ts";
 import { rootsLeasedBy } from "../holds/leases.ts";
 import { prune } from "../holds/pruning.ts";
 import {
@@ -21,6 +22,9 @@ import { checkoutsIn } from "./before_tool.ts";
 import type { Exchange } from "./exchange.ts";
 import { greeting, leasePlace, releaseUnlessBusy, visit } from "./presence.ts";
 import { brief, survey } from "./survey.ts";
+
+/** How long after an edit the user's own hook may still be rewriting the file. */
+const FORMATTING = 10 * SECOND;
 
 export function startSession(exchange: Exchange): void {
   const { scene, event } = exchange;
@@ -45,9 +49,22 @@ export async function startTurn(exchange: Exchange): Promise<void> {
 }
 
 /** Notes what the call has written while that is still nobody else's doing. */
-export async function afterTool(exchange: Exchange, { key }: ToolCall): Promise<void> {
-  const { scene } = exchange;
-  const scopes = exchange.record(() => finishCall(scene.store, scene.session, key, scene.now));
+export async function afterTool(exchange: Exchange, call: ToolCall): Promise<void> {
+  const { scene, adapter, event: { project, duration } } = exchange;
+  const { store, actor, checkout, now } = scene;
+  const lingers = call.kind === "write" && adapter.mayRewriteAfter?.(call.tool, project);
+  const scopes = exchange.record(() => {
+    // MCP tools are not judged, but what they write is the agent's.
+    if (checkout && duration && call.tool.startsWith("mcp__")) {
+      beginCall(
+        store,
+        actor,
+        { key: call.key, scopes: [{ path: checkout.root, reach: "maybe" }] },
+        now - duration - SECOND / 10,
+      );
+    }
+    return finishCall(store, scene.session, call.key, lingers ? now + FORMATTING : now);
+  });
   for (const checkout of checkoutsIn(scene, scopes, "known").filter((checkout) => scene.tracks(checkout))) {
     const inside = scopes.filter(({ path }) => scene.sites.of(path)?.checkout?.root === checkout.root);
     const ledger = scene.ledgerOf(checkout);

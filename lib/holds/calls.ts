@@ -144,8 +144,9 @@ export function isWritingInBackground(store: Store, session: string, now: number
 export function writersOf(store: Store, path: string, now: number): Actor[] {
   return store.all<{ session: string; agent: string | null }>(
     `SELECT session, agent FROM (SELECT * FROM scopes WHERE path = ? ORDER BY started_at DESC LIMIT ${RECENT_CALLS})
-     JOIN calls ON id = call WHERE ifnull(ended_at, deadline) > ? AND reach IN ('file', 'gone')`,
-    ...[path, now],
+     JOIN calls ON id = call WHERE ifnull(ended_at, deadline) > ? AND ifnull(ended_at, 0) <= ? AND reach IN ('file', 'gone')`,
+    // A call seems to end in the future after the clock is set back.
+    ...[path, now, Date.now()],
   ).map(({ session, agent }) => ({ session, agent: agent ?? undefined }));
 }
 

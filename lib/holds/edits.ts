@@ -41,6 +41,8 @@ export interface SeenFile {
   readonly indexed: string;
   readonly differsFromIndex: boolean;
   readonly stagedAt?: number;
+  /** The index holds the sides of a conflict, which are commits and nobody's work. */
+  readonly isConflicted?: boolean;
   /** Oldest first. The last is the present one. */
   readonly history: readonly Version[];
 }
@@ -67,21 +69,22 @@ export class Ledger implements Disposable {
   }
 
   /** Looks at a file that a scan has found. */
-  async lookAt({ path, layers, deleted, indexed = ABSENT, stagedAt }: Change): Promise<SeenFile> {
+  async lookAt({ path, layers, deleted, indexed = ABSENT, staged, stagedAt }: Change): Promise<SeenFile> {
     const info = deleted ? undefined : this.#infoOf(path);
-    const isUntracked = !indexed && !!info;
-    const file = await this.#see(path, info, indexed, isUntracked || layers.some((layer) => layer !== "staged"));
+    // A staged deletion gets a version too: the index's own time is lost at the next `git status`.
+    const file = await this.#see(path, info, indexed, !indexed || layers.some((layer) => layer !== "staged"));
     // After `git rm --cached` the file is untracked, yet what it holds is committed.
-    const isKept = isUntracked && layers.includes("staged") &&
-      file.history.at(-1)?.content === await this.committed(path);
-    return { ...file, stagedAt, ...isKept && { differsFromIndex: false } };
+    const isKept = !indexed && layers.includes("staged") &&
+      (!info || file.history.at(-1)?.content === await this.committed(path));
+    const isConflicted = layers.includes("staged") && !!indexed && !staged;
+    return { ...file, stagedAt, isConflicted, ...isKept && { differsFromIndex: false } };
   }
 
   /** The authors of the work that lies in the given layers. */
   async authorsIn(file: SeenFile, layers: readonly Layer[]): Promise<Actor[]> {
     return distinctActors([
       ...layers.some((layer) => layer !== "staged") ? await this.#unstagedAuthors(file) : [],
-      ...layers.includes("staged") ? await this.#stagedAuthors(file) : [],
+      ...layers.includes("staged") && !file.isConflicted ? await this.#stagedAuthors(file) : [],
     ]);
   }
 

@@ -85,6 +85,7 @@ export class Clients {
     if (session.midTurn) return;
     await this.send({ session }, "UserPromptSubmit");
     for (const edit of this.model.edits) edit.unseen = false;
+    this.model.unseen.clear();
     Object.assign(session, { midTurn: true, open: session.open.filter(({ actor }) => actor.agent) });
   }
 

@@ -24,6 +24,8 @@ export class Reference {
   committed = new Set();
   dropped = new Set();
   stashers = new Map();
+  /** Whose work was in each path that the person has changed since a hook last looked over the tree. */
+  unseen = new Map();
   /** The calls that named files. A move bears its time in whole seconds, so it can pass for theirs `until` later. */
   namings = [];
 
@@ -126,7 +128,7 @@ export class Reference {
         ...this.namings.filter(({ names, until }) => until > Date.now() && names.some((name) => places.includes(name)))
           .map((naming) => naming.actor),
         ...this.editsIn(lines).flatMap(({ author, suspects }) => [author, ...suspects]),
-        ...places.flatMap((path) => this.movers.get(path) ?? []),
+        ...places.flatMap((path) => [...this.movers.get(path) ?? [], ...this.unseen.get(path) ?? []]),
       ];
       for (const path of places) this.movers.set(path, involved);
     }
@@ -145,6 +147,14 @@ export class Reference {
     const editsAt = ({ work }) => this.editsIn(changed.paths.flatMap((path) => work[path] ?? []));
     if (actor === PERSON && ["gather", "pop"].includes(kind)) {
       for (const edit of [...editsAt(before), ...editsAt(after)]) edit.suspects.push(PERSON);
+    }
+    if (actor === PERSON) {
+      const authors = editsAt(before).flatMap(({ author, suspects }) => [author, ...suspects]);
+      for (const path of changed.paths) this.unseen.set(path, [PERSON, ...authors, ...this.unseen.get(path) ?? []]);
+    }
+    if (kind === "unknown" || kind === "sweep") {
+      const earlier = changed.paths.flatMap((path) => this.unseen.get(path) ?? []);
+      for (const edit of this.editsIn(changed.lines)) edit.suspects.push(...earlier);
     }
     if (kind === "unknown" || actor === PERSON) {
       for (const edit of editsAt(before)) if (edit.unseen && edit.author !== actor) edit.suspects.push(actor);

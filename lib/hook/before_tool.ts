@@ -24,7 +24,7 @@ import { endFinishedEdits } from "./unreported.ts";
 
 export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Verdict> {
   const { scene, adapter } = exchange;
-  endFinishedEdits(scene);
+  await endFinishedEdits(scene);
   const effects = await effectsOf(call, adapter, scene.settingsAt(scene.place).readOnly);
   const reviewed = await review(scene, effects, { byFileTool: !isShell(call), canAsk: adapter.canAsk });
   const { endangered, carried } = reviewed.forecast;

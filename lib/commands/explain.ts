@@ -52,7 +52,7 @@ function effectRow(effect: Effect): string[] {
     case "git": {
       const { operation } = effect;
       const detail = "paths" in operation
-        ? ` ${operation.layers.join(" and ")} changes of ${
+        ? ` ${"layers" in operation ? operation.layers.join(" and ") : "staged"} changes of ${
           operation.paths.include.map((path) => path || ".").join(", ") || "."
         }`
         : "action" in operation

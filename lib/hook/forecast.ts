@@ -41,7 +41,7 @@ export class Forecast {
   static async of(scene: Scene, steps: readonly Step[]): Promise<Forecast> {
     const forecast = new Forecast(scene);
     // Most calls touch a few files or none, and need not load the scan.
-    const wide = steps.some(({ type }) => type !== "file" && type !== "change" && type !== "shared") &&
+    const wide = steps.some(({ type }) => !["file", "change", "unstage", "shared"].includes(type)) &&
       new (await import("./wide_forecast.ts")).WideForecast(forecast, steps);
     for (const step of steps) {
       if (step.type === "file") await forecast.#playFile(step);

@@ -1,6 +1,6 @@
 /** Follows work that one step of a call puts in the way of the next, as in `git stash pop && git checkout .`. @module */
 
-import type { Change } from "../checkout/deep.ts";
+import { type Change, matcherFor } from "../checkout/deep.ts";
 import { below, isWithin } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
@@ -16,20 +16,24 @@ export interface Tracked {
   layers: readonly Layer[];
   /** The authors of a change that an earlier step brings, and that is not on disk yet. */
   readonly carried?: readonly Actor[];
+  /** Set once it is unstaged: from then on, the file alone holds the work of every layer. */
+  isMerged?: boolean;
 }
+
+type Unstaging = Extract<Step, { type: "unstage" }>;
 
 export class Transit {
   readonly #arrived = new Set<Scope>();
-  /** The checkouts in which a step may have unstaged work since the last look. */
-  readonly #unstaging = new Set<string>();
+  /** The steps that have unstaged work since the last look at their checkout. */
+  readonly #unstaging = new Set<Unstaging>();
   /** Git stages some of what it moves or takes out of the stash. */
   #gitCarries = false;
 
   constructor(readonly forecast: Forecast) {}
 
-  note({ type, checkout }: Step): void {
-    if (type === "change") this.#unstaging.add(checkout.root);
-    this.#gitCarries ||= type === "change" || type === "unstash";
+  note(step: Step): void {
+    if (step.type === "unstage") this.#unstaging.add(step);
+    this.#gitCarries ||= step.type === "change" || step.type === "unstash";
   }
 
   /** Brings the changes of a checkout up to the steps so far. */
@@ -43,11 +47,20 @@ export class Transit {
       const layers: Layer[] = indexed ? ["unstaged"] : this.#gitCarries ? ["staged", "untracked"] : ["untracked"];
       changes.push({ change: { path, layers, deleted: false }, layers, carried: scope.carried });
     }
-    if (!this.#unstaging.delete(root)) return changes;
-    for (const tracked of changes.filter(({ layers }) => layers.includes("staged"))) {
-      const committed = await this.forecast.scene.ledgerOf(checkout).committed(tracked.change.path);
-      tracked.layers = [...tracked.layers, committed ? "unstaged" : "untracked"];
+    for (const step of this.#unstaging) {
+      if (step.checkout.root === root && this.#unstaging.delete(step)) await this.#unstage(step, changes);
     }
     return changes;
+  }
+
+  async #unstage({ checkout, paths, untracks, partly }: Unstaging, changes: Tracked[]): Promise<void> {
+    const matches = matcherFor(paths), ledger = this.forecast.scene.ledgerOf(checkout);
+    for (const tracked of changes) {
+      const { layers, change: { path } } = tracked;
+      if (!(layers.includes("staged") || (untracks && layers.includes("unstaged"))) || !matches(path)) continue;
+      const layer = !untracks && await ledger.committed(path) ? "unstaged" : "untracked";
+      tracked.layers = partly ? [...layers, layer] : [layer];
+      tracked.isMerged = true;
+    }
   }
 }

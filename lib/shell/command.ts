@@ -8,7 +8,7 @@ import { resumed } from "./loops.ts";
 import { ignoresArguments, runProgram } from "./programs/dispatch.ts";
 import { Input, type Shell, type Streams, textOf } from "./state.ts";
 import { isAmong, type Lazy, once, UNKNOWN } from "./values.ts";
-import { expandQuoted, expandText, expandWord, followSubstitutions, outputOf } from "./words.ts";
+import { expandQuoted, expandText, expandWord, followSubstitutions } from "./words.ts";
 
 export function runCommand(node: Command, shell: Shell, streams: Streams): Shell[] {
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
@@ -89,9 +89,8 @@ export function withRedirections(
     const { operator, descriptor } = redirection;
     if (redirection.type === "HereDoc") input = new Input(documentOf(redirection, shell));
     if (redirection.type === "HereDoc" || !redirection.target) continue;
-    const { target } = redirection, [part] = target.parts ?? [];
-    if (operator === "<" && part?.type === "ProcessSubstitution") input = new Input(outputOf(part.script, shell));
-    else if (operator === "<<<") {
+    const { target } = redirection;
+    if (operator === "<<<") {
       const text = expandText(target, shell);
       input = new Input(() => `${text}\n`);
     } else {

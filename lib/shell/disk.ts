@@ -41,11 +41,17 @@ export class Disk {
   /** Entries that the command made or removed: the target of a symlink, or else null. */
   readonly #links = new Map<string, string | null>();
   readonly #contents = new Map<string, Lazy>();
+  #lastKey = "";
+  #nextPipe = 63;
   readonly #directories = new Set<string>();
   /** Trees that the command itself creates, in which nobody else can have work. */
   readonly #fresh = new Set<string>();
   /** Directories that the command turns into checkouts. A new worktree has the one it was added from. */
   readonly newCheckouts = new Map<string, Checkout | undefined>();
+  /** The branch that the command has put each worktree on, by its top level. */
+  readonly newBranches = new Map<string, string>();
+  /** What the command has set in Git's config, as `key=value`: globally, or for the repository at `commonDir`. */
+  readonly newSettings: { readonly pair: string; readonly commonDir?: string }[] = [];
 
   constructor(readonly budget: Budget) {}
 
@@ -55,10 +61,15 @@ export class Disk {
 
   record(effect: Effect): void {
     if (effect.kind !== "own" && (isDevice(effect.path) || this.isFresh(effect.path))) return;
-    const key = JSON.stringify(effect);
+    const operation = effect.kind === "git" ? effect.operation : undefined, previous = this.#lastKey;
+    let key = this.#lastKey = JSON.stringify(effect);
     // Each `stash pop` takes another entry, so a repeat is an effect of its own.
-    const repeats = effect.kind === "git" && effect.operation.type === "unstash";
-    this.#effects.set(repeats ? key + this.#effects.size : key, effect);
+    if (operation?.type === "unstash") key += this.#effects.size;
+    // What came in between may have put new work in its way, so the last repeat counts too.
+    else if (operation && "paths" in operation && this.#effects.has(key) && key !== previous) {
+      this.#effects.delete(key += "again");
+    }
+    this.#effects.set(key, effect);
   }
 
   apply(action: Action, written: string): void {
@@ -150,6 +161,13 @@ export class Disk {
     if (isKnown(written) && !isDevice(written)) this.#contents.set(this.resolve(written), once(content));
   }
 
+  /** A name from which `content` can be read, as `<(…)` gives. */
+  pipeOf(content: Lazy): string {
+    const path = `/dev/fd/${this.#nextPipe++}`;
+    this.#contents.set(path, content);
+    return path;
+  }
+
   isFresh(path: string): boolean {
     return this.#fresh.size > 0 && [...upFrom(path)].some((place) => this.#fresh.has(place));
   }
@@ -196,7 +214,8 @@ export class Disk {
 
   /** The text that a small file has at this point of the command. */
   content(written: string): Lazy {
-    const noted = this.#contents.size && isKnown(written) && this.#contents.get(this.resolve(written));
+    const noted = this.#contents.size && isKnown(written) &&
+      this.#contents.get(isDevice(written) ? written : this.resolve(written));
     return noted || once(() => {
       const info = isDevice(written) ? undefined : this.stat(written);
       const text = info?.isFile && info.size <= MOST_FILE_BYTES ? attempt(() => readText(written)) : undefined;

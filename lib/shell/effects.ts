@@ -49,8 +49,13 @@ export type Layer = "unstaged" | "staged" | "untracked" | "ignored";
 
 /** What a Git command does. One command can have several operations. */
 export type GitOperation =
-  /** Changes this worktree's files, index or branch without losing work: merge, apply, rebase, unstaging. */
+  /** Changes this worktree's files, index or branch without losing work: merge, apply, rebase. */
   | { readonly type: "change" }
+  /**
+   * Takes changes out of the index and leaves them in the files: `reset`, `restore --staged`.
+   * With `untracks` the files leave the index altogether: `rm --cached`. With `partly` some may stay staged.
+   */
+  | { readonly type: "unstage"; readonly paths: Pathspec; readonly untracks?: boolean; readonly partly?: boolean }
   /**
    * Throws changes away: `checkout -- x`, `restore`, `reset --hard`, `clean`, `rm -f`, `switch -f`.
    * `spare` holds the ignore patterns of `clean -e`; `topOnly` marks a `clean` that stays out of untracked directories.

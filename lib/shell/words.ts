@@ -7,7 +7,7 @@ import { runSubshell, statementsOf } from "./interpret.ts";
 import { parameterValue } from "./parameters.ts";
 import { glob, isPattern, quotePattern, unquotePattern } from "./pattern.ts";
 import { Input, type Shell, textOf } from "./state.ts";
-import { type Lazy, UNKNOWN, withoutTrailing } from "./values.ts";
+import { dirName, isKnown, type Lazy, UNKNOWN, withoutTrailing } from "./values.ts";
 
 /** The arguments that `word` becomes. */
 export function expandWord(word: Word, shell: Shell): string[] {
@@ -25,8 +25,12 @@ export function expandWord(word: Word, shell: Shell): string[] {
     });
   }
   return fieldsOf(parts, shell, true).flatMap((field) => {
-    const found = isPattern(field) ? glob(field, shell) : [];
-    return found.length ? found : [unquotePattern(field)];
+    const text = unquotePattern(field);
+    if (!isPattern(field)) return text;
+    const found = glob(field, shell);
+    const mayVanish = () =>
+      shell.memory.options.includes("nullglob") && !shell.disk.isUnsettled(shell.path(dirName(text)));
+    return found.length || (isKnown(text) && mayVanish()) ? found : text;
   });
 }
 
@@ -95,10 +99,8 @@ function valuesOf(part: WordPart, shell: Shell): readonly string[] {
   else if (part.type === "ParameterExpansion") values = disk.budget.nested(() => parameterValue(part, shell));
   else if (part.type === "CommandExpansion") values = [withoutTrailing("\n", outputOf(part.script, shell)())];
   else if (part.type === "ArithmeticExpansion") values = [numberText(evaluate(part.expression, shell))];
-  else {
-    followSubstitutions(part, shell);
-    if (part.type === "ProcessSubstitution") values = ["/dev/fd/63"];
-  }
+  else if (part.type === "ProcessSubstitution") values = [disk.pipeOf(outputOf(part.script, shell))];
+  else followSubstitutions(part, shell);
   return values.map((value) => disk.budget.spendText(value));
 }
 

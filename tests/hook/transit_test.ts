@@ -139,3 +139,18 @@ Deno.test("An agent may drop the entry that its own conflicting autostash left",
   await ada.bash("git merge --autostash topic");
   expectSilence(await ada.does("git stash drop"));
 });
+
+Deno.test("An agent's staged deletion stays its own after Git has rewritten the index", async () => {
+  using world = new Workplace();
+  const ada = world.agent("ada");
+  await ada.does("git rm b.txt");
+  world.git(world.root, "update-index", "--force-write-index");
+  expectSilence(await ada.does("git reset --hard"));
+});
+
+Deno.test("A finished call claims no file after the clock is set back", async () => {
+  using world = new Workplace({ PROJECT_LOCK_CLAIM: "files" });
+  await world.agent("ada").does("echo ada > a.txt && git commit -am Change");
+  world.sql("UPDATE calls SET ended_at = ended_at + 3600000");
+  expectSilence(await world.agent("bo").write("a.txt"));
+});

@@ -6,7 +6,7 @@ import { sharedHome } from "./home.ts";
 const MISJUDGED = {
   cases: ["make -C ../theirs help", 'python3 -c "import sys; sys.path.insert'],
   fresh1: ["dest=$(jq"],
-  fresh2: ["git config --global alias.last", "make -s -f -"],
+  fresh2: ["make -s -f -"],
   fresh3: [],
   fresh4: ["git request-pull"],
 };

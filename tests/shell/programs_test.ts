@@ -21,6 +21,8 @@ testEffects("files", [
   ["mv notes.txt shared.json", "move notes.txt to shared.json; write shared.json"],
   ["mv src lib", "move src to lib; build lib"],
   ["ln -sf a upstream; ln -sfn a upstream", "write ~/theirs/src/a; write upstream"],
+  ["ln ../theirs/notes.txt n; echo >> n", "write n; write ~/theirs/notes.txt"],
+  ["shopt -s nullglob; for f in *.none *.log; do rm $f; done", "remove debug.log"],
   ["rsync -a --delete config/ data/", "purge data/users.csv; write data/settings.json"],
   ["rsync -a --delete host:src/ src/", "sweep src; discard src/* unstaged+untracked"],
   ["rsync -an src/ docs/; rsync -a src host:src; scp a host:", ""],
@@ -59,6 +61,7 @@ testEffects("find and xargs", [
   ],
   ["ls src | sed '1!G' | xargs touch", "maybe ."],
   ["ls src | awk -F. '/orig/ { print $NF }' | xargs touch", "touch orig"],
+  ["xargs -a <(ls config) touch; source <(echo A=b); touch $A", "touch settings.json; touch b"],
   ["parallel cp {} docs/{/.}.md ::: src/a.js", "write docs/a.md"],
 ]);
 
@@ -69,6 +72,12 @@ testEffects("editors", [
   ["awk '$1 > 2 { print ($2 > 3) }' a; awk '/a|b/ { print }' a", ""],
   ["awk -v d=docs '{ print > (d \"/x\") }' a; awk -i inplace 1 b", "write docs/x; write b"],
   ["awk '{ system(\"rm a\") }' b", "remove a"],
+  [
+    `awk '{ print > (ENVIRON["THEIRS"] "/a"); f = sprintf("docs/%s.md", $1); print > f }'`,
+    "write ~/theirs/a; maybe docs",
+  ],
+  [`awk 'BEGIN { "rm a" | getline }'`, "remove a"],
+  ["sqlite3 'file:a?mode=ro' .dump; sqlite3 file:src/b .tables", "write src/b"],
   ["printf '1d\\nw\\nq\\n' | ed -s a; echo 1p | ed -s b; vim -es +%s/a/b/ +wq c", "write a; write c"],
   ["sqlite3 notes.txt 'select 1'; sqlite3 debug.log 'drop table t'", "write debug.log"],
 ]);
@@ -76,6 +85,7 @@ testEffects("editors", [
 testEffects("archives and downloads", [
   ["tar czf a.tgz -C ../theirs src; tar tf a.tgz; tar -xOf a.tgz", "write a.tgz"],
   ["tar -xf a.tgz -C docs; unzip -o a.zip -d src; unzip -l a.zip", "sweep docs; sweep src"],
+  ["tar xf a.tgz --one-top-level=docs; apt-get install x; dpkg -x a.deb src", "sweep docs; sweep src"],
   ["zip -r a.zip ../theirs -x '*.log'", "write a.zip"],
   ["gzip a; gunzip -k b.gz; gzip -c c; zstd d", "write a.gz; remove a; write b; write d.zst"],
   ["curl -sSLo a https://example.invalid/x; curl -O https://example.invalid/b?c", "write a; write b"],
@@ -84,6 +94,10 @@ testEffects("archives and downloads", [
 
 testEffects("wrappers", [
   ["sudo -u x env A=1 timeout -s KILL 5 nice -n 5 rm a", "remove a"],
+  [
+    "strace -f rm a; /usr/bin/time -p rm b; caffeinate -i rm c; pyenv exec rm d",
+    "remove a; remove b; remove c; remove d",
+  ],
   ["env -C src touch a; touch b", "touch src/a; touch b"],
   ["bash -euo pipefail -c 'rm \"$1\"' _ a", "remove a"],
   ["flock notes.txt grep -c a b; /usr/bin/time -o t ls", "write t"],
@@ -97,6 +111,11 @@ testEffects("developer tools", [
   ["npx -y prettier@3 -w 'src/**/*.js'", "sweep src"],
   ["pnpm exec eslint --fix; pnpm eslint src", "sweep ."],
   ["gofmt -l .; cargo fmt -- --check; tsc --noEmit; black --diff .; make -n", ""],
+  ["ruff format ../theirs/tools", "sweep ~/theirs/tools; maybe ."],
+  ["RUFF_NO_CACHE=true ruff check; rubocop --format json; magick identify a; ffmpeg -i a; ninja -t targets", ""],
+  ["ninja -C src -t clean; flake8 --output-file a", "maybe src; write a"],
+  ["node --test test", ""],
+  ["node --test", "maybe ."],
   ["go fmt ./...", "sweep ."],
   ["npm ci; npm i -g x; npm outdated", "build ."],
   ["npm run clean; npm run lint", "purge dist", "mine/src"],
@@ -126,6 +145,9 @@ testEffects("one-liners", [
   ["echo 'print(1)' > s.py; python3 s.py", "write s.py"],
   ["echo 'open(sys.argv[1], \"w\")' > s.py; python3 s.py ../theirs/a", "write s.py; maybe ~/theirs/a"],
   ["echo 'require(name)' > s.js; node s.js", "write s.js; maybe ."],
+  [`python3 -c "list(map(os.remove, ['a', 'b'])); Path('c').replace('d')"`, "remove a; remove b; move c to d; write d"],
+  [`python3 -c "tempfile.mkstemp(dir='src'); ZipFile('a').extract('b', 'docs')"`, "maybe src; sweep docs"],
+  [`node -e "truncateSync('a'); fs.mkdtempSync('b')"`, "write a; touch b"],
   ["python3 -c 'import app'", "maybe ."],
   ["node -e \"fs.rmSync(process.env.THEIRS + '/a', { recursive: true })\"", "purge ~/theirs/a"],
   ["node -e \"require('child_process').execSync('rm a'); /'/.exec('rm b')\"", "remove a"],
@@ -139,7 +161,7 @@ testEffects("unknown programs", [
   ["mytool ../theirs/a", "maybe ."],
   ["mytool --output ../theirs/a", "maybe .; maybe ~/theirs/a"],
   ["./install ../theirs/a ../theirs/b", "maybe ."],
-  ["mytool --version; mytool sub --help; constructor --help", ""],
+  ["mytool --version; mytool version; mytool sub --help; constructor --help", ""],
 ]);
 
 testEffects("our own commands", [

@@ -10,9 +10,10 @@ const PYTHON = "os sys re json csv math time datetime random string glob shutil 
   "platform sysconfig site uuid secrets statistics decimal fractions typing dataclasses enum copy tempfile socket " +
   "urllib http html xml email configparser tomllib toml yaml sqlite3 zipfile tarfile gzip zlib fileinput unicodedata " +
   "inspect importlib shlex codecs pickle calendar zoneinfo getpass locale contextlib heapq bisect argparse ssl " +
-  "logging traceback warnings __future__ requests httpx numpy pandas";
+  "logging traceback warnings __future__ filecmp mimetypes ipaddress hmac keyword types abc numbers errno signal " +
+  "threading asyncio concurrent queue pwd grp resource bz2 lzma plistlib posixpath graphlib tomli packaging requests httpx numpy pandas";
 const NODE = "fs path os util url crypto child_process assert readline zlib http https net events stream buffer " +
-  "process module querystring perf_hooks vm yaml js-yaml semver";
+  "process module querystring perf_hooks vm tty dns v8 timers yaml js-yaml semver";
 
 /** `call` is in the directory of the code. */
 export function hasForeignCode(call: Call, language: Language, tokens: readonly Token[]): boolean {

@@ -7,7 +7,7 @@ import { assumeConventions } from "../programs/unknown.ts";
 import type { Status } from "../state.ts";
 import { entryIn, followEntry } from "../table/entry.ts";
 import { PACKAGE_MANAGERS } from "../table/packages.ts";
-import { dirName, isKnown } from "../values.ts";
+import { dirName, isKnown, UNKNOWN } from "../values.ts";
 import { Reader } from "./reader.ts";
 import type { Language } from "./tokens.ts";
 
@@ -25,6 +25,8 @@ export const INTERPRETERS: Record<string, Model> = {
   ruby: (call) => perlLike(call, "ruby"),
   php,
 };
+
+const MOST_TESTS = 4;
 
 /** Follows inline code, or else the script that the first operand names, or else standard input. */
 function follow(
@@ -59,8 +61,16 @@ function node(call: Call): Status | void {
   const options = new Options(call.args, valued, { ordered: true, words: true }), script = options.value("--run");
   if (options.has("-v -h -c --check")) return;
   if (script) return call.runs(["npm", "run", script]);
-  if (options.has("--test")) return call.does("maybe", ".");
+  if (options.has("--test")) return nodeTests(call, options.operands);
   return follow(call, "javascript", options.value("-e --eval -p --print -pe"), options.operands);
+}
+
+/** Tests that are named are read like any script. */
+function nodeTests(call: Call, paths: readonly string[]): void {
+  const filesIn = (path: string) => call.disk.list(call.path(path))?.map(({ name }) => `${path}/${name}`) ?? [UNKNOWN];
+  const files = paths.flatMap((path) => call.isDirectory(path) ? filesIn(path) : [path]);
+  if (!files.length || files.length > MOST_TESTS) call.does("maybe", ".");
+  else for (const file of files) follow(call, "javascript", undefined, [file]);
 }
 
 function deno(call: Call): Status | void {

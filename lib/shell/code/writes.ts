@@ -10,7 +10,7 @@ const COMMANDS: Record<string, string> = {
     "write_bytes symlink_to to_csv to_json to_excel to_parquet savefig savetxt FileHandler mkfifo make_archive " +
     ".save .savez .write .truncate .connect .create",
   "touch": "touch utime utimes chmod chown",
-  "mkdir": "mkdir makedirs mkdir_p mkpath make_path ensureDir",
+  "mkdir": "mkdir makedirs mkdir_p mkpath make_path ensureDir .mkdtemp",
   "rm": "unlink rmdir removedirs rm_f .delete .remove",
   "rm -r": "rmtree rm rm_r rm_rf remove_tree emptyDir",
   "cp": "copyFile copyfile copy2 .copy",
@@ -22,6 +22,7 @@ const COMMANDS: Record<string, string> = {
 const MODULES = "os fs fse promises shutil Deno Bun File IO FileUtils Dir sqlite3 np numpy";
 const OPENERS = "open fopen ZipFile";
 const SPAWNERS = "system popen exec execFile spawn shell_exec Popen check_call check_output getoutput";
+const TEMPORARY_FILES = "mkstemp mkdtemp NamedTemporaryFile TemporaryDirectory";
 const MOST_MENTIONS = 50;
 
 function commandFor(name: string, isQualified: boolean): string | undefined {
@@ -34,6 +35,7 @@ function isMethodOfPath(name: string, owner: Value | undefined, args: readonly V
   if (!owner || isAmong(owner.name, MODULES)) return false;
   if (isAmong(name, "write_text write_bytes symlink_to")) return true;
   if (name === "open" && /^[wax][bt+]*$/.test(textsOf(args[0])[0])) return true;
+  if (name === "replace") return args.length === 1; // A string's takes two.
   return owner.texts ? !name.startsWith("to_") : isAmong(name, "unlink touch mkdir rmdir") && !args.length;
 }
 
@@ -61,13 +63,18 @@ export class Writes {
     if (name === "chdir") this.call = this.call.within(textsOf(args[0])[0]);
     else if (isAmong(name, OPENERS)) this.#open(subjects, keyed("mode"));
     else if (startsProgram(callee, name, args)) this.#spawn(args, keyed("cwd"));
+    else if (name === "map" && args[1] && Writes.knows(args[0].name)) this.follow(args[0], [args[1]]);
+    else if (isAmong(name, TEMPORARY_FILES) && keyed("dir")) this.call.does("maybe", textsOf(keyed("dir")));
     else if (name === "unpack_archive") this.#run("tar -x -C", [args[1] ?? keyed("extract_dir") ?? here]);
+    else if (name === "extract" && (args[1] ?? keyed("path"))) this.#run("tar -x -C", [args[1] ?? keyed("path")]);
     else if (name === "extractall") this.#run("tar -x -C", [args[0] ?? keyed("path") ?? here]);
     else if (name === "urlretrieve") this.#run("tee", args.slice(1));
     else if (name === "basicConfig" && keyed("filename")) this.#run("tee", [keyed("filename")!]);
     else if (keyed("inplace") && isAmong(name, "input FileInput")) this.#run("tee", args);
     else {
-      const command = commandFor(name, owner ? isAmong(owner.name, MODULES) : isAmong(name, "copy remove"));
+      const isQualified = name !== callee.name || (subjects !== args && name === "replace") ||
+        (owner ? isAmong(owner.name, MODULES) : isAmong(name, "copy remove"));
+      const command = commandFor(name, isQualified);
       // Perl gives the mode first.
       if (command) this.#run(command, /^\d/.test(subjects[0]?.name ?? "") ? subjects.slice(1) : subjects);
     }

@@ -2,7 +2,7 @@
 
 import { type GitConfig, readGitConfig } from "../../checkout/config.ts";
 import { below, isWithin, upFrom } from "../../checkout/paths.ts";
-import { type Checkout, commonDirOf, readHead, rootOfGitDir, worktreesOf } from "../../checkout/repository.ts";
+import { type Checkout, commonDirOf, readHead, readRef, rootOfGitDir, worktreesOf } from "../../checkout/repository.ts";
 import type { Call } from "../call.ts";
 import { attempt } from "../disk.ts";
 import type { GitOperation, Layer } from "../effects.ts";
@@ -63,7 +63,24 @@ export class GitCall {
 
   get branch(): string | undefined {
     const checkout = this.checkout();
-    return checkout && attempt(() => readHead(checkout).branch);
+    return checkout && (this.call.disk.newBranches.get(checkout.root) ?? attempt(() => readHead(checkout).branch));
+  }
+
+  noteBranch(name: string | undefined): void {
+    const root = this.checkout()?.root;
+    if (root && name) this.call.disk.newBranches.set(root, name);
+  }
+
+  noteSetting(key: string, value: string, isGlobal = false): void {
+    this.call.disk.newSettings.push({
+      pair: `${key}=${value}`,
+      ...!isGlobal && { commonDir: this.checkout()?.commonDir },
+    });
+  }
+
+  hasRef(ref: string): boolean {
+    const commonDir = this.checkout()?.commonDir;
+    return !!commonDir && isKnown(ref) && !!attempt(() => readRef(commonDir, ref));
   }
 
   /** The same call in each worktree of the repository, the main one first. */
@@ -73,7 +90,12 @@ export class GitCall {
   }
 
   setting(key: string): string | undefined {
-    const given = this.settings.findLast((pair) => pair.split("=", 1)[0].toLowerCase() === key.toLowerCase());
+    const { newSettings, budget } = this.call.disk;
+    budget.spend(newSettings.length);
+    const earlier = newSettings.filter(({ commonDir }) => !commonDir || commonDir === this.checkout()?.commonDir);
+    const given = [...earlier.map(({ pair }) => pair), ...this.settings].findLast((pair) =>
+      pair.split("=", 1)[0].toLowerCase() === key.toLowerCase()
+    );
     return given ? given.slice(key.length + 1) : this.#config().get(key);
   }
 

@@ -28,14 +28,19 @@ function noteCheckout(call: Call, directory: string, origin?: Checkout): void {
 }
 
 function worktree(git: GitCall): void {
-  const { call } = git, [action, name, destination] = git.options("-b -B --reason --expire").operands;
+  const { call } = git, options = git.options("-b -B --reason --expire");
+  const [action, name, second] = options.operands;
   if (action === "list") call.printsLines(() => listing(git));
   if (!name) return;
-  if (action === "add") noteCheckout(call, name, git.checkout());
+  if (action === "add") {
+    noteCheckout(call, name, git.checkout());
+    const root = call.path(name), branch = options.value("-b -B") ?? second ?? baseName(name);
+    if (isKnown(root)) call.disk.newBranches.set(call.disk.resolve(root), branch);
+  }
   const path = () =>
     call.exists(name) ? name : git.worktrees.find(({ workTree }) => workTree?.endsWith(`/${name}`))?.workTree ?? name;
   if (action === "remove") call.does("purge", path());
-  if (action === "move" && destination) call.disk.move(call.path(path()), call.path(destination));
+  if (action === "move" && second) call.disk.move(call.path(path()), call.path(second));
 }
 
 function listing(git: GitCall): string[] {

@@ -18,7 +18,8 @@ const READERS = "status log diff show blame annotate grep shortlog describe rev-
   "diff-index diff-files difftool whatchanged check-ignore check-attr check-mailmap check-ref-format count-objects " +
   "fsck verify-commit verify-tag verify-pack var version help hash-object write-tree commit-tree mktree mktag " +
   "patch-id stripspace fast-export request-pull notes pack-refs commit-graph multi-pack-index rerere credential " +
-  "show-index column get-tar-commit-id fmt-merge-msg send-email";
+  "show-index column get-tar-commit-id fmt-merge-msg send-email pack-objects unpack-objects prune-packed backfill " +
+  "last-modified repo";
 
 export function git(outer: Call): Status | void {
   const valued = "-C -c --git-dir --work-tree --namespace --config-env";

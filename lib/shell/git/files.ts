@@ -1,8 +1,7 @@
 /** The Git commands that stage, commit, discard or shelve uncommitted changes. @module */
 
-import { readRef } from "../../checkout/repository.ts";
-import { attempt } from "../disk.ts";
 import type { Layer } from "../effects.ts";
+import type { Options } from "../options.ts";
 import { transfer } from "../programs/copy.ts";
 import { isAmong, isKnown } from "../values.ts";
 import { type GitCall, type GitModel, TRACKED } from "./call.ts";
@@ -25,6 +24,17 @@ const isHead = (revision: string | undefined) => revision === undefined || revis
 
 function discard(git: GitCall, paths: readonly string[], layers: readonly Layer[]): void {
   git.does({ type: "discard", paths: pathspecOf(git, paths), layers });
+}
+
+/** Where a path has a gap, or hunks are picked, there is no telling what stays staged. */
+function unstage(git: GitCall, options: Options, paths: readonly string[]): void {
+  const partly = options.has("-p --patch") || !paths.every(isKnown), untracks = git.name === "rm";
+  git.changesIndex({
+    type: "unstage",
+    paths: pathspecOf(git, paths),
+    ...untracks && { untracks },
+    ...partly && { partly },
+  });
 }
 
 function add(git: GitCall): void {
@@ -53,13 +63,12 @@ function commit(git: GitCall): void {
 /** Whether a lone word names a commit or a file; absent when only Git can tell, as for a file that was deleted. */
 function namesCommit(git: GitCall, word: string): boolean | undefined {
   if (!isKnown(word)) return undefined;
-  const commonDir = git.checkout()?.commonDir;
-  const isRef = (kind: string) => attempt(() => readRef(commonDir!, `refs/${kind}/${word}`));
+  const isRef = (kind: string) => git.hasRef(`refs/${kind}/${word}`);
   if (/^(-$|@|([A-Z]+_)?HEAD\b)|@\{|[~^]\d*$/.test(word)) return true;
   if (/^[./:]|[*?[]|\/$/.test(word)) return false;
-  if (commonDir && ["heads", "tags", "remotes"].some(isRef)) return true;
+  if (["heads", "tags", "remotes"].some(isRef)) return true;
   if (git.call.exists(word)) return false;
-  if (/^[\da-f]{7,64}$/.test(word) || (commonDir && isRef("remotes/origin"))) return true;
+  if (/^[\da-f]{7,64}$/.test(word) || isRef("remotes/origin")) return true;
   return /\.[a-z]\w*$/i.test(word) ? false : undefined;
 }
 
@@ -73,7 +82,8 @@ function checkout(git: GitCall): void {
   const paths = pathsGiven(git, options, operands.slice(isCommit === false ? 0 : 1));
   if (isCommit === undefined && isKnown(operands[0])) discard(git, operands.slice(0, 1), ["unstaged"]);
   if (!paths.length && !options.has("-p --patch")) {
-    return moveHead(git, source, creates, options.has("-f --force"));
+    moveHead(git, source, creates, options.has("-f --force"));
+    return git.noteBranch(options.value("-b -B --orphan") ?? (isHead(source) ? undefined : source));
   }
   // Taking one side of a conflict in a named file loses only the markers.
   const isResolving = options.has("--ours --theirs -2 -3") &&
@@ -87,6 +97,7 @@ function switchBranch(git: GitCall): void {
   const target = options.operands[0] ?? (isOrphan ? "" : undefined);
   const creates = options.has("-c --create -C --force-create -d --detach");
   moveHead(git, target, creates, options.has("-f --force --discard-changes"));
+  git.noteBranch(options.value("-c --create -C --force-create --orphan") ?? target);
 }
 
 function moveHead(git: GitCall, target: string | undefined, creates: boolean, force: boolean): void {
@@ -100,17 +111,19 @@ function restore(git: GitCall): void {
   if (!paths.length && !options.has("-p --patch")) return;
   if (!options.has("-S --staged")) discard(git, paths, ["unstaged"]);
   else if (options.has("-W --worktree")) discard(git, paths, TRACKED);
-  else git.changesIndex();
+  else unstage(git, options, paths);
 }
 
 function reset(git: GitCall): void {
   const options = git.options(FROM_FILE), { operands, beforeDashes } = options, [target] = operands;
   const hasMode = options.has("--hard --soft --mixed --merge --keep");
-  const hasPaths = operands.length > (beforeDashes ?? 1) || options.has(`-p --patch ${FROM_FILE}`) ||
-    (!hasMode && beforeDashes === undefined && target !== undefined && namesCommit(git, target) === false);
+  const startsWithPath = !hasMode && target !== undefined && namesCommit(git, target) === false;
+  const paths = pathsGiven(git, options, operands.slice(beforeDashes ?? (startsWithPath ? 0 : 1)));
+  const hasPaths = paths.length > 0 || options.has("-p --patch");
   if (options.has("--hard")) discard(git, [], TRACKED);
   else if (options.has("--merge")) discard(git, [], ["staged"]);
-  else if (hasPaths || isHead(target)) git.changesIndex();
+  else if (!options.has("--soft --keep")) unstage(git, options, isKnown(target ?? "") || hasPaths ? paths : operands);
+  else if (isHead(target)) git.changesIndex();
   if (!hasPaths && !isHead(target)) git.does({ type: "switch" }, { indexOnly: !options.has("--hard --merge --keep") });
 }
 
@@ -140,7 +153,7 @@ function clean(git: GitCall): void {
 function rm(git: GitCall): void {
   const options = git.options(FROM_FILE), paths = pathsGiven(git, options);
   if (options.has("-n --dry-run") || !paths.length) return;
-  if (options.has("--cached")) git.changesIndex();
+  if (options.has("--cached")) unstage(git, options, paths);
   else if (options.has("-f --force")) discard(git, paths, TRACKED);
   else git.changesFiles(); // Git itself refuses to remove a changed file.
 }

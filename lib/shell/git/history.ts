@@ -1,5 +1,6 @@
 /** The Git commands that bring commits or patches into a worktree, and the plumbing that does the like. @module */
 
+import type { GitOperation } from "../effects.ts";
 import type { Options } from "../options.ts";
 import { patchedFiles } from "../programs/patch.ts";
 import { isAmong } from "../values.ts";
@@ -25,15 +26,19 @@ export const HISTORY_COMMANDS: Record<string, GitModel> = {
   "filter-repo": rewriteAll,
   "read-tree": readTree,
   "checkout-index": checkoutIndex,
-  "update-index": (git) => git.args.every((arg) => /^-q$|-refresh$/.test(arg)) ? undefined : git.changesIndex(),
+  "update-index": (git) =>
+    git.args.every((arg) => /^-q$|-refresh$/.test(arg)) ? undefined : git.changesIndex(MAY_UNSTAGE),
 };
 
+const MAY_UNSTAGE: GitOperation = { type: "unstage", paths: EVERYTHING, partly: true };
 const RESUMING = "--continue --abort --skip --quit --edit-todo";
 const VALUED = "-m -F -s --strategy -X --strategy-option --onto -x --exec --depth";
 
 function autostash(git: GitCall, options: Options, isRebase: boolean): void {
   if (options.has(`--no-autostash ${RESUMING}`)) return;
-  if (options.has("--autostash") || git.flag(isRebase ? "rebase.autoStash" : "merge.autoStash")) shelveBriefly(git);
+  if (!options.has("--autostash") && !git.flag(isRebase ? "rebase.autoStash" : "merge.autoStash")) return;
+  shelveBriefly(git);
+  git.does(MAY_UNSTAGE); // Only new files come back staged.
 }
 
 function merge(git: GitCall): void {
@@ -49,6 +54,10 @@ function rebase(git: GitCall): void {
   const options = git.options(VALUED.replace("-m ", "")), branch = options.operands[options.has("--root") ? 0 : 1];
   if (options.has("--show-current-patch")) return;
   autostash(git, options, true);
+  // To give up on a stopped rebase is a hard reset, which also takes what was edited since it stopped.
+  const isStopped = () =>
+    ["merge", "apply"].some((kind) => git.call.exists(`${git.checkout()?.gitDir}/rebase-${kind}`));
+  if (options.has("--abort --skip") && isStopped()) git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
   if (branch && branch !== git.branch) git.does({ type: "switch" });
   git.changesFiles();
   if (options.has("--update-refs")) git.shares("refs");
@@ -58,7 +67,7 @@ function rebase(git: GitCall): void {
 function apply(git: GitCall): void {
   const { call } = git, options = git.options("-p -C --directory --exclude --include --whitespace");
   if (options.has("--check --stat --numstat --summary") && !options.has("--apply")) return;
-  if (options.has("--cached")) return git.changesIndex();
+  if (options.has("--cached")) return git.changesIndex(options.has("-R --reverse") ? MAY_UNSTAGE : undefined);
   git.changesFiles();
   const inside = call.within(git.workTree).within(options.value("--directory"));
   for (const file of options.operands.length ? options.operands : ["-"]) {
@@ -96,7 +105,7 @@ function rewriteAll(git: GitCall): void {
 function readTree(git: GitCall): void {
   const options = git.options();
   if (options.has("-n --dry-run")) return;
-  if (!options.has("-u")) git.changesIndex();
+  if (!options.has("-u")) git.changesIndex(MAY_UNSTAGE);
   else if (options.has("--reset")) git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
   else git.changesFiles();
 }

@@ -11,7 +11,7 @@ export const SHARED_COMMANDS: Record<string, GitModel> = {
   push,
   "update-ref": updateRef,
   "symbolic-ref": symbolicRef,
-  remote: (git) => when(git, "add rename remove rm set-url set-branches", "config"),
+  remote,
   reflog: (git) => when(git, "expire delete drop", "refs"),
   maintenance: (git) => when(git, "run start register", "refs"),
   replace: (git) => !git.args.length || git.options().has("-l --list") ? undefined : git.shares("refs"),
@@ -25,6 +25,12 @@ const FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 
 function when(git: GitCall, actions: string, what: "config" | "refs"): void {
   if (isAmong(git.options().operands[0], actions) && !git.options().has("-n --dry-run")) git.shares(what);
+}
+
+function remote(git: GitCall): void {
+  const [action, name, url] = git.options("-t -m").operands;
+  when(git, "add rename remove rm set-url set-branches", "config");
+  if (url && isAmong(action, "add set-url")) git.noteSetting(`remote.${name}.url`, url);
 }
 
 function prune(git: GitCall): void {
@@ -60,14 +66,16 @@ function tag(git: GitCall): void {
 
 function config(git: GitCall): void {
   const options = git.options("-f --file --blob -t --type --default --comment --value --url");
-  const [first = "", second] = options.operands,
+  const [first = "", second, third] = options.operands,
     isVerb = isAmong(first, "set unset edit rename-section remove-section");
   const isReading = isAmong(first, "get list") || options.given.some(([name]) => /^(--get|--list$|-l$)/.test(name));
   const isWriting = isVerb || second !== undefined || options.has("--unset --unset-all --remove-section -e --edit");
   if (isReading || !isWriting || options.has("--system")) return;
   const home = git.call.shell.get("HOME") ?? UNKNOWN;
   const file = options.has("--global") ? `${home}/.gitconfig` : options.value("-f --file");
-  const branch = /^branch\.(.+)\.\w+$/.exec((isVerb ? second : first) ?? "")?.[1];
+  const [key = "", value] = isVerb ? [second, third] : [first, second];
+  const branch = /^branch\.(.+)\.\w+$/.exec(key)?.[1];
+  if (value !== undefined && !options.has("-f --file")) git.noteSetting(key, value, options.has("--global"));
   if (file) git.call.does("write", file);
   else if (branch) changesBranch(git, branch);
   else if (options.has("--worktree") && git.flag("extensions.worktreeConfig")) git.changesFiles();
@@ -77,6 +85,7 @@ function config(git: GitCall): void {
 function fetch(git: GitCall): void {
   const options = git.options("--depth --deepen --shallow-since --refmap -j --jobs -o --filter --upload-pack");
   if (options.has("--dry-run")) return;
+  if (options.has("-P --prune-tags")) git.shares("tag");
   for (const refspec of options.operands.slice(1)) {
     const [, destination] = refspec.split(":");
     if (destination) changesRef(git, destination);
@@ -89,8 +98,11 @@ function push(git: GitCall): void {
   const pushed = refspecs.length ? refspecs.map((refspec) => refspec.replace(/^\+/, "")) : ["HEAD"];
   const named = (ref: string) => ref === "HEAD" ? git.branch ?? UNKNOWN : ref;
   // Noting the upstream is no reason to claim a checkout, but is a change to someone else's.
-  const isTracked = (refspec: string) => git.setting(`branch.${named(refspec.split(":")[0])}.remote`) === remote;
-  if (options.has("-u --set-upstream") && !pushed.every(isTracked)) git.mayWrite();
+  for (const name of options.has("-u --set-upstream") ? pushed.map((refspec) => named(refspec.split(":")[0])) : []) {
+    if (git.setting(`branch.${name}.remote`) === remote) continue;
+    if (name !== git.branch && git.hasRef(`refs/heads/${name}`)) changesBranch(git, name);
+    else git.mayWrite();
+  }
   const url = (/^[./]/.test(remote) ? remote : git.setting(`remote.${remote}.url`) ?? remote).replace("file://", "");
   if (url.includes(":") || !git.call.isDirectory(url)) return;
   const receiver = new GitCall(git.call.within(url), "receive-pack", [], []);

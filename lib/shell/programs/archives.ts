@@ -8,7 +8,7 @@ import { baseName, entryOf, isAmong, SOME_FILES, wordsOf } from "../values.ts";
 export const ARCHIVERS: Record<string, Model> = { tar, bsdtar: tar, curl, wget, dd };
 
 const TAR_VALUED = "-f --file -C --directory -T --files-from -X --exclude-from --exclude -I -b -g -N --transform " +
-  "--strip-components --owner --group --mode --mtime";
+  "--strip-components --owner --group --mode --mtime --listed-incremental";
 
 /** The old form, `tar czf x`, has its letters first and their values after them. */
 function withDashes([first = "", ...rest]: readonly string[]): string[] {
@@ -23,12 +23,13 @@ function tar(call: Call): void {
   const options = new Options(withDashes(call.args), TAR_VALUED), { operands } = options;
   const inside = options.values("-C --directory").reduce((from, directory) => from.within(directory), call);
   if (options.has("-c --create -r --append -u --update -A --delete")) {
-    call.does("write", options.value("-f --file"));
+    call.does("write", options.values("-f --file -g --listed-incremental"));
     if (options.has("--remove-files")) inside.does("purge", operands);
   } else if (options.has("-x --extract --get") && !options.has("-O --to-stdout --to-command")) {
     const isNamed = operands.length > 0 && !options.has("--strip-components --wildcards --transform");
+    const keeps = options.has("-k --keep-old-files --skip-old-files");
     if (isNamed) inside.does("rewrite", operands);
-    else inside.does(options.has("-k --keep-old-files --skip-old-files") ? "build" : "unpack", ".");
+    else inside.does(keeps ? "build" : "unpack", options.value("--one-top-level") ?? ".");
   }
 }
 
@@ -63,21 +64,24 @@ function compress(call: Call, suffix: string): void {
 const nameInUrl = (url: string) => baseName(url.split(/[?#]/, 1)[0]);
 
 function curl(call: Call): void {
-  const logs = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save";
+  const logs = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl";
   const valued = `-o --output --output-dir ${logs} -X --request -H --header -d --data --data-raw --data-binary ` +
-    "--json -F --form -u --user -A -e -b -T -w --write-out -m --max-time -x -K -C -r -E -z --retry --connect-timeout";
+    "--json -F --form -u --user -A -e -b -T --upload-file -w --write-out -m --max-time -x -K -C -r -E -z --retry --connect-timeout";
   const options = new Options(call.args, valued);
   const remote = options.has("-O --remote-name --remote-name-all") ? options.operands.map(nameInUrl) : [];
-  const uploads = options.has("-T") ? options.operands.flatMap((url) => /^file:\/\/(.+)/.exec(url)?.[1] ?? []) : [];
+  const uploads = options.has("-T --upload-file")
+    ? options.operands.flatMap((url) => /^file:\/\/(.+)/.exec(url)?.[1] ?? [])
+    : [];
   call.does("write", [...options.values(logs), ...uploads]);
   call.within(options.value("--output-dir")).does("write", [...options.values("-o --output"), ...remote]);
 }
 
 function wget(call: Call): void {
-  const valued = "-O --output-document -o --output-file -a -P --directory-prefix -i -t -T -U -e --header --post-data";
+  const logs = "-o --output-file -a --append-output --save-cookies";
+  const valued = `-O --output-document ${logs} -P --directory-prefix -i -t -T -U -e --header --post-data`;
   const options = new Options(call.args, valued), file = options.value("-O --output-document");
   const inside = call.within(options.value("-P --directory-prefix"));
-  call.does("write", options.values("-o --output-file -a"));
+  call.does("write", options.values(logs));
   if (file) call.does("write", file);
   else if (options.has("-r --recursive -m --mirror -i -p")) inside.does("build", ".");
   else if (!options.has("--spider")) inside.does("write", options.operands.map(nameInUrl));

@@ -23,7 +23,8 @@ export function awk(call: Call): void {
   for (const pair of [...options.values("-v --assign"), ...rest.filter(isAssignment)]) {
     variables.set(pair.split("=", 1)[0], pair.slice(pair.indexOf("=") + 1));
   }
-  followAwk(call, program, variables);
+  const withEnvironment = program.replace(/ENVIRON\["(\w+)"\]/g, (_, name) => `"${call.shell.get(name) ?? UNKNOWN}"`);
+  followAwk(call, withEnvironment.slice(0, MOST_READ), variables);
   filters(call, files, (lines) => printed(call, program, options.value("-F"), lines));
 }
 
@@ -52,6 +53,7 @@ function followAwk(call: Call, program: string, variables: Map<string, string>):
     let text = "";
     for (let at = start; at < tokens.length && !";})\n,".includes(tokens[at]); at++) {
       const token = tokens[at];
+      if (token === "sprintf") return text + (tokens[at + 2] ?? "").slice(1, -1).replace(/%[-\d.]*\w/g, UNKNOWN);
       if (token !== "(") text += token[0] === '"' ? token.slice(1, -1) : variables.get(token) ?? UNKNOWN;
     }
     return call.disk.budget.spendText(text);
@@ -61,7 +63,9 @@ function followAwk(call: Call, program: string, variables: Map<string, string>):
     if (token === "print" || token === "printf") depth = 0;
     else if (";}\n".includes(token)) depth = undefined;
     else if (token === "=") variables.set(tokens[at - 1], valueAt(at + 1));
-    else if (token === "system") call.runsFragment(valueAt(at + 1));
+    else if (token === "getline" && tokens[at - 1] === "|" && tokens[at - 2]?.[0] === '"') {
+      call.runsFragment(tokens[at - 2].slice(1, -1));
+    } else if (token === "system") call.runsFragment(valueAt(at + 1));
     else if (depth !== undefined && "()".includes(token)) depth += token === "(" ? 1 : -1;
     else if (depth === 0 && token[0] === ">") call.does("write", valueAt(at + 1));
     else if (depth === 0 && token === "|") call.runsFragment(valueAt(at + 1));

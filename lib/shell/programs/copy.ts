@@ -91,8 +91,9 @@ function ln(call: Call): void {
   const isLink = disk.isLink(call.path(options.operands.at(-1) ?? "."));
   for (const [from, to] of pairsOf(call, options, isLink && options.has("-n --no-dereference -h"))) {
     call.does("replace", to);
-    if (!options.has("-s --symbolic") || !isKnown(from + call.path(to))) continue;
-    disk.link(disk.resolve(call.path(to), false), options.has("-r --relative") ? call.path(from) : from);
+    // A hard link passes writes on just as a symlink does.
+    const target = options.has("-s --symbolic") && !options.has("-r --relative") ? from : call.path(from);
+    if (isKnown(target + call.path(to))) disk.link(disk.resolve(call.path(to), false), target);
   }
 }
 

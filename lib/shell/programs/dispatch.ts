@@ -48,7 +48,8 @@ function modelFor(call: Call): Model {
   // As in python3.12, clang-format-18 and Homebrew's gsed.
   const plain = () => name.replace(/-?[\d.]+$/, "").replace(/^g(?=sed|tar|find|xargs|cp|mv|rm|ln|timeout)/, "");
   const model = isInstalled ? modelNamed(name) ?? modelNamed(plain()) : undefined;
-  return model ?? (program.includes("/") ? runFile : (call) => assumeConventions(call));
+  if (model || program.includes("/")) return model ?? runFile;
+  return isAmong(call.args.join(" "), "version help") ? nothing : (call) => assumeConventions(call);
 }
 
 function modelNamed(name: string): Model | undefined {

@@ -33,10 +33,12 @@ function edit(call: Call): void {
 
 function sqlite(call: Call): void {
   const options = new Options(call.args, "-cmd -separator -newline -nullvalue -init", { words: true });
-  const [database = ":memory:", ...statements] = options.operands;
-  const script = statements.length ? statements.join("\n") : call.input();
+  const [name = ":memory:", ...statements] = options.operands,
+    [database, query] = name.replace(/^file:/, "").split("?");
+  const script = [...options.values("-cmd"), ...statements.length ? statements : [call.input()]].join("\n");
   for (const [, file] of script.matchAll(/^\.(?:output|once|backup|save) +['"]?([^'"\n]+)/gm)) call.does("write", file);
-  const changes = /\b(insert|update|delete|create|drop|alter|replace|vacuum|reindex|analyze|import|read|restore)\b/i;
-  if (database === ":memory:" || options.has("-readonly --readonly")) return;
+  const changes =
+    /\b(insert|update|delete|create|drop|alter|replace into|journal_mode ?= ?\w+|vacuum|reindex|analyze|import|read|restore)\b/i;
+  if (database === ":memory:" || options.has("-readonly --readonly") || query?.includes("mode=ro")) return;
   if (changes.test(script) || !isKnown(script) || !call.exists(database)) call.does("write", database);
 }

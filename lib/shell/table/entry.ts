@@ -7,7 +7,8 @@
  *   => maybe:.
  * ```
  *
- * A condition is a list of options of which one is given, or of subcommands of which one comes next; `!` negates it.
+ * A condition is a list of options of which one is given, or of subcommands of which one comes next, or a `$NAME`
+ * that is set; `!` negates it.
  * A step is `verb:target`. The verb is an `Action` or one of `VERBS`. The target is the values of some options, the
  * operands after the subcommands (`*`, `2`, `2+`, `last`) or a path, and `a|b` takes `b` if there is no `a`.
  * `found` is the operands that exist. `ordered` and `words` set the `Syntax`, and `dashes` reads options after `--`.
@@ -42,7 +43,7 @@ export function followEntry(entry: string, outer: Call): Status | void {
     .flatMap((word) => word.split(/[:|,=]/).filter((name) => name[0] === "-")).join(" ");
   const args = traits.includes("dashes") ? outer.args.filter((arg) => !/^(--$|\+)/.test(arg)) : outer.args;
   let options = new Options(args, valued, syntax);
-  const [steps, skipped] = firstRule(rules, options);
+  const [steps, skipped] = firstRule(rules, options, outer);
   const allSteps = [...traits.filter((trait) => trait.includes(":")), ...steps].map((step) => step.split(":"));
   let operands = options.operands.slice(skipped);
   if (steps.some((step) => step.startsWith("run:"))) {
@@ -64,13 +65,14 @@ export function followEntry(entry: string, outer: Call): Status | void {
 }
 
 /** The steps of the first rule that holds, and how many operands were subcommands. */
-function firstRule(rules: readonly string[], options: Options): [string[], number] {
+function firstRule(rules: readonly string[], options: Options, { shell }: Call): [string[], number] {
   for (const rule of rules) {
     const [conditions, steps] = rule.split("=>").map(wordsOf);
     let skipped = 0;
     const holds = conditions.every((condition) => {
       const isNegated = condition[0] === "!", names = condition.slice(isNegated ? 1 : 0).replaceAll(",", " ");
       if (names[0] === "-") return options.has(names) !== isNegated;
+      if (names[0] === "$") return !!shell.get(names.slice(1)) !== isNegated;
       const next = options.operands[isNegated ? skipped : skipped++];
       return (next !== undefined && (names === "*" || isAmong(next, names))) !== isNegated;
     });

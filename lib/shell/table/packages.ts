@@ -8,6 +8,7 @@ npm: --loglevel,--registry,--cache,--tag,--omit,--location= cd:--prefix,-C
   pkg set,delete,fix => write:package.json
   config,c set,delete --location => write:.npmrc
   audit fix => build:.
+  version * !--no-git-tag-version,--git-tag-version => write:package.json build:. git:tag+v
   version * => write:package.json build:.
   run,run-script * -w,--workspace,--workspaces => maybe:-w,--workspace maybe:.
   run,run-script => script:*
@@ -18,7 +19,8 @@ npm: --loglevel,--registry,--cache,--tag,--omit,--location= cd:--prefix,-C
   pack => build:--pack-destination|.
   init,create => build:.
   ls,list,ll,la,view,v,info,show,outdated,audit,explain,why,search,docs,repo,bugs,fund,help,config,c,get,set,root,
-    prefix,bin,whoami,ping,doctor,cache,pkg,version,query,diff,sbom,login,logout,token,owner,dist-tag,access =>
+    prefix,bin,whoami,ping,doctor,cache,pkg,version,query,diff,sbom,login,logout,token,owner,dist-tag,access,
+    find-dupes,help-search,profile,org,team,deprecate,completion =>
   => maybe:.
 pnpm yarn bun: --filter,-F,--reporter,--registry= cd:-C,--dir,--cwd,--prefix
   exec,dlx,x => run:*

@@ -2,7 +2,7 @@
 
 /** Programs that write nothing but their output, whatever their arguments. */
 export const READERS = "ls cat echo pwd head tail wc grep egrep fgrep rg ag ack diff cmp comm jq cut tr nl od tac " +
-  "rev fold fmt paste join column expand unexpand pr look strings hexdump less more bat batcat zcat zgrep zless " +
+  "rev fold fmt paste join column expand unexpand pr look strings hexdump more bat batcat zcat zgrep zless " +
   "bzcat xzcat zstdcat zipinfo file stat du df realpath readlink dirname basename which whereis type whoami id " +
   "groups hostname uname date cal uptime free ps pgrep pstree top htop lsof fuser ss netstat ip ifconfig nproc " +
   "arch getconf getent locale printenv tty stty tput clear reset sleep wait kill pkill killall jobs fg bg disown " +
@@ -11,14 +11,17 @@ export const READERS = "ls cat echo pwd head tail wc grep egrep fgrep rg ag ack 
   "whatis apropos tldr ping dig host nslookup traceroute whois nc eza exa lsd dust ncdu duf tokei scc colordiff " +
   "diff3 diffstat delta difft nm objdump readelf ldd otool size c++filt addr2line lsblk lscpu lsattr getfacl " +
   "namei findmnt locate mdfind sw_vers lsb_release vmstat iostat w who last dmesg journalctl sync tsort envsubst " +
-  "pbcopy pbpaste xclip xsel wl-copy open xdg-open code say notify-send logger identify exiv2 ffprobe pdfinfo " +
-  "mediainfo gron fzf glow tig inotifywait nvidia-smi pg_isready redis-cli psql mysql mongosh ssh ssh-add " +
-  "ssh-agent ssh-keyscan systemctl service launchctl brew apt apt-get apt-cache dpkg dnf yum apk pacman nvm fnm " +
-  "pyenv rbenv rustup deactivate shellcheck hadolint actionlint yamllint flake8 pylint pycodestyle pyflakes " +
+  "pbcopy pbpaste xclip xsel wl-copy open xdg-open code say notify-send logger identify ffprobe pdfinfo " +
+  "mediainfo gron fzf glow tig inotifywait nvidia-smi pg_isready redis-cli mysql mongosh ssh ssh-add " +
+  "ssh-agent ssh-keyscan systemctl service launchctl brew apt-cache dnf yum apk pacman " +
+  "deactivate shellcheck hadolint actionlint yamllint pycodestyle pyflakes " +
   "pyright vulture csvlook csvstat csvcut pydoc http.server site sysconfig platform timeit tokenize ast dis " +
   "calendar uuid getopt mountpoint pathchk ptx basenc users logname hostid dircolors dir vdir zdiff zcmp zegrep " +
   "xzgrep bzgrep zipgrep funzip rgrep col colrm hd lslocks pidof pwdx ncal tabs javap perldoc pod2text json_pp " +
-  "dpkg-query pkg-config gpgv enable bind";
+  "dpkg-query pkg-config gpgv enable bind test true false pv ts b3sum xxhsum jless fx jo htmlq pup xq tomlq hexyl " +
+  "wdiff lz4cat zstdgrep zfgrep xzdiff bzdiff ugrep pcregrep pcre2grep chardetect isutf8 datamash csvjson csvgrep " +
+  "csvsort in2csv lynx w3m getfattr getcap pmap pidstat mpstat sysctl mdls crontab pipdeptree pydocstyle tabnanny " +
+  "radon lizard vale jshint htmlhint luacheck staticcheck cppcheck depcheck onefetch git-sizer";
 
 export const SYSTEM = `
 rm:
@@ -38,10 +41,10 @@ chmod chown chgrp chattr chflags: mode:.
 setfacl setfattr xattr: -m,-x,-n,-v= touch:found
 truncate fallocate: -s,--size,-r,--reference,-l,-o= write:*
 sponge nano pico emacs micro: write:*
-split: -a,-b,-C,-l,-n,-t,--lines,--bytes,--additional-suffix=
+split: -a,-b,-C,-l,-n,-t,--lines,--bytes,--line-bytes,--number,--suffix-length,--additional-suffix=
   --filter => sh:--filter
   => touch:2|x
-csplit: -b,-n= touch:-f,--prefix|xx
+csplit: -b,-n,--suffix-format,--digits= touch:-f,--prefix|xx
 rename prename:
   -n,--nono,--no-act =>
   => remove:found
@@ -50,7 +53,7 @@ dos2unix unix2dos mac2unix:
   -n,--newfile => write:2
   => replace:*
 recode: write:2+
-sd:
+sd: -f,--flags,-n=
   -p,--preview =>
   => write:3+
 ast-grep sg: -p,--pattern,-r,--rewrite,-l,--lang,-c=
@@ -64,7 +67,9 @@ mlr:
 xmllint: words write:-o,--output
 tree: -L,-I,-P,-H,-T= write:-o
 iconv: -f,-t= write:-o,--output
-shuf base64 sdiff cloc: -i,-n,-w= write:-o,--output,--out,--report-file
+shuf base64 sdiff cloc psql flake8 pylint gitleaks trivy xsv qsv: write:-o,--output,--out,--output-file,--report-file,
+    --report-path
+less: write:-O,--log-file
 xxd: words -l,-s,-c,-g,-o,-n= write:2
 json.tool: --indent= write:2
 zip: -x,-i,-P,-n,-t=
@@ -87,6 +92,10 @@ cpio: -H= cd:-D,--directory
   -i,--extract => unpack:.
   -p,--pass-through => unpack:1
   => write:-O,-F
+apt apt-get:
+  download,source => build:.
+dpkg dpkg-deb:
+  -x,-X,--extract,-R => unpack:2
 ditto: unpack:last
 aria2c: cd:-d,--dir write:-o,--out build:.
 http https xh: write:-o,--output
@@ -98,7 +107,11 @@ ssh-keygen: -t,-b,-C,-N,-P=
   -l,-y,-F,-e =>
   => write:-f
 pandoc dot mmdc asciidoctor: -f,-t,-T,-i,-V,-M,-c= write:-o,--output
-convert magick ffmpeg rsvg-convert: words write:-o,--output|last
+convert magick ffmpeg: words -i=
+  identify =>
+  mogrify => rewrite:found
+  => write:last
+rsvg-convert inkscape cwebp: write:-o,--output,--export-filename
 mogrify optipng jpegoptim oxipng svgo: words rewrite:-o|found
 pdftotext: words
   * * => write:last
@@ -109,16 +122,31 @@ env cross-env: ordered -u,--unset= cd:-C,--chdir sh:-S,--split-string
   => run:*
 sudo doas: ordered -u,--user,-g,--group,-p,-C,-h= cd:-D,--chdir
   => run:*
-su runuser: sh:-c,--command
-unshare prlimit: ordered
+su runuser fish: sh:-c,--command
+unshare prlimit setpriv numactl: ordered
   => run:*
 timeout taskset chrt: ordered -s,--signal,-k,--kill-after=
   * => run:*
-nice ionice stdbuf nohup setsid unbuffer chronic caffeinate busybox shx fakeroot xvfb-run sshpass: ordered
-    -n,--adjustment,-c,-i,-o,-e,-p,-s=
+nice ionice stdbuf xvfb-run: ordered -n,--adjustment,-c,--class,-i,-o,-e,-p,-s=
   => run:*
-time strace ltrace valgrind: ordered -f,--format,-e,-p,-s= write:-o,--output
+nohup setsid unbuffer chronic ifne rlwrap busybox shx fakeroot xcrun: ordered
   => run:*
+caffeinate sshpass: ordered -t,-w,-p,-f=
+  => run:*
+time: ordered -f,--format= write:-o,--output
+  => run:*
+strace ltrace valgrind: ordered -e,-p,-s,-P= write:-o,--output,--log-file
+  => run:*
+faketime setarch: ordered
+  * => run:*
+op doppler infisical: -p,-c,--config,--project,--env,--env-file=
+  run => run:*
+nix-shell: -p= sh:--run,--command
+pyenv rbenv nodenv nvm fnm: --using=
+  exec => run:*
+  local * => maybe:.
+rustup:
+  run * => run:*
 dotenv env-cmd: ordered -e,-f,-v=
   run => run:*
   => run:*

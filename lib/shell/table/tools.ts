@@ -2,7 +2,7 @@
 
 export const TOOLS = `
 prettier: --config,--ignore-path,--plugin,--parser,--log-level,--tab-width,--print-width,--trailing-comma,
-    --end-of-line,--stdin-filepath=
+    --end-of-line,--stdin-filepath,--arrow-parens,--prose-wrap,--quote-props,--cache-location=
   -w,--write => rewrite:*
 eslint stylelint oxlint markdownlint markdownlint-cli2 standard xo tslint: -c,--config,--ext,--rule,--ignore-path,
     --ignore-pattern,-f,--format,--max-warnings,--parser,--plugin= write:-o,--output-file
@@ -16,13 +16,16 @@ dprint taplo buf:
   generate,init => build:.
 black isort mdformat djlint: -l,--line-length,-t,--target-version,--config,--exclude,--extend-exclude,--include,
     --profile,--settings-path,--skip=
-  --check,--check-only,--diff,-c,--code =>
+  --check,--check-only,--diff,-c,--code,--stdout,--show-config,--show-files =>
   => rewrite:*
 ruff: --config,--select,--ignore,--extend-select,--exclude,--line-length,--target-version,--output-format=
     write:-o,--output-file
-  format !--check,--diff => rewrite:*|.
-  check --fix,--fix-only,--add-noqa !--diff => rewrite:*|.
-  check,format,clean !-n,--no-cache => maybe:--cache-dir|.
+  --show-files,--show-settings =>
+  format !--check,--diff -n,--no-cache => rewrite:*|.
+  format !--check,--diff => rewrite:*|. maybe:--cache-dir|.
+  check --fix,--fix-only,--add-noqa !--diff -n,--no-cache => rewrite:*|.
+  check --fix,--fix-only,--add-noqa !--diff => rewrite:*|. maybe:--cache-dir|.
+  check,format,clean !-n,--no-cache !$RUFF_NO_CACHE !$RUFF_CACHE_DIR => maybe:--cache-dir|.
 autopep8 yapf autoflake docformatter clang-format swift-format google-java-format fourmolu ormolu nixpkgs-fmt: --style,
     --max-line-length,--exclude=
   -i,--in-place,--replace !--dry-run,-n => rewrite:found
@@ -34,8 +37,10 @@ rustfmt stylua pyupgrade scalafmt nixfmt alejandra yamlfmt swiftformat sort-pack
     --config-path=
   --check,--test,--lint,-c =>
   => rewrite:found|.
-rubocop standardrb swiftlint ktlint clang-tidy golangci-lint semgrep: -c,--config,--only,--except,-p=
-  -a,-A,-F,--autocorrect,--auto-correct,--autocorrect-all,--fix,--format,--autofix => rewrite:found|.
+rubocop standardrb swiftlint clang-tidy golangci-lint semgrep knip: -c,--config,--only,--except,-p,-f,--format=
+  -a,-A,--autocorrect,--auto-correct,--autocorrect-all,--fix,--autofix => rewrite:found|.
+ktlint:
+  -F,--format => rewrite:found|.
 sqlfluff php-cs-fixer:
   fix,format !--dry-run => rewrite:found|.
 jscodeshift: -t,--transform=
@@ -70,13 +75,15 @@ sphinx-build: -b,-M,-c,-D= build:2
 jest vitest mocha ava playwright cypress rspec phpunit tox nox: -c,--config,-t,-g,--grep,-e= cd:--root,--rootDir
   --listTests,--list,--showConfig =>
   => unknown:.
-pytest py.test unittest: -k,-m,-p,-c,-n,-o,-W,--ignore,--deselect,--tb= write:--junitxml,--junit-xml
-    maybe:--basetemp,--rootdir,-s,--start-directory
+pytest py.test doctest: -k,-m,-p,-c,-n,-o,-W,--ignore,--deselect,--tb= write:--junitxml,--junit-xml,--html
+    maybe:--basetemp,--rootdir
   => maybe:found|.
+unittest: -k,-p,-t= maybe:-s,--start-directory|found|.
 coverage: ordered
   report =>
   => unknown:.
-py_compile compileall: -x,-j= beside:*|.
+py_compile compileall: -x,-j=
+  !$PYTHONPYCACHEPREFIX => beside:*|.
 make gmake: -f,--file,--makefile,-I,-o,-W= cd:-C,--directory
   -n,--dry-run,--just-print,--recon,-q,--question,-v =>
   => maybe:. assigned:*
@@ -84,7 +91,7 @@ just task mage rake: -f,--justfile,-t,--taskfile= cd:-d,--working-directory,--di
   -l,--list,--list-all,--summary,--show,--dump,-n,--dry-run,--dry,-T,--tasks =>
   => maybe:. maybe:-f,--justfile
 ninja ctest: -j,-f,-R= cd:-C,--test-dir
-  -n,-N,-t =>
+  -n,-N,-t !clean,cleandead =>
   => maybe:.
 cmake: -S,-G,-D,--target,--config,-j,--preset=
   -E copy,copy_if_different,copy_directory => copy:*

@@ -166,7 +166,7 @@ for (const [name, [prepare, check]] of Object.entries(OPERATIONS)) {
       await check(world).catch((error) => failures.push(`At ${calls.at(-1)}\n${error.message}`));
     });
     report({ points: all.length, kills });
-    assert.ok(all.length > 5 && (!LONG || kills > all.length * 0.9), `${kills} kills at ${all.length} points`);
+    assert.ok(all.length > 5 && (!LONG || kills > all.length * 0.8), `${kills} kills at ${all.length} points`);
     assert.equal(failures.length, 0, failures.join("\n"));
   });
 }

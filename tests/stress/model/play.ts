@@ -84,8 +84,9 @@ class Game extends Clients {
       for (const edit of edits) edit.unseen = !actor.agent && model.claim !== "files" && text.includes("generate");
       return void await this.send(actor, "PostToolUse", call);
     }
-    // Nothing shows whether it ran, or who else was at work meanwhile.
-    session.open.push({ ...naming, at: model.now });
+    // A hook can tell that a question was answered, or that a file tool has written.
+    session.open.push({ ...naming, at: model.now, mayEnd: answer.decision === "ask" || call.tool_name !== "Bash" });
+    // Nothing shows who else was at work meanwhile.
     for (const edit of edits) edit.suspects.push(PERSON);
   }
 

@@ -37,8 +37,9 @@ export class Reference {
   stateOf(session) {
     if (!session || session.closed) return "closed";
     if (session.unsure) return "unsure";
-    const busy = [...session.open, ...session.running.values()].some(({ at }) => this.now - at < LONGEST_CALL);
-    return busy || this.now - session.seen < LEASE_TTL ? "active" : "idle";
+    const calls = [...session.open, ...session.running.values()].filter(({ at }) => this.now - at < LONGEST_CALL);
+    if (this.now - session.seen < LEASE_TTL || calls.some(({ mayEnd }) => !mayEnd)) return "active";
+    return calls.length ? "unsure" : "idle";
   }
 
   relation(caller, author) {
@@ -71,7 +72,8 @@ export class Reference {
     const sharing = this.claim === "files";
     const judge = (matters, certain, lines, paths, others = []) => {
       const counts = (actor) => matters.includes(this.relation(caller, actor));
-      const surely = (actor) => counts(actor) && (matters.includes("idle") || !actor.session.unsure);
+      const surely = (actor) =>
+        counts(actor) && (matters.includes("idle") || this.relation(caller, actor) === "active");
       const possible = [
         ...this.editsIn(lines).flatMap(({ author, suspects }) => [author, ...suspects]),
         ...paths.flatMap((path) => this.movers.get(path) ?? []),

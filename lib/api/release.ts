@@ -80,8 +80,9 @@ export function release(path: string = ".", options: ProofOptions = {}): Promise
     }
     const record = proven(hold, options);
     if (isLentByRun(record, caller)) return false;
+    const isAnothers = hold.kind === "lock" && caller.session && hold.session && hold.session.id !== caller.session;
     // With no session of its own and no way to write, the caller is most likely the holder inside a sandbox.
-    if (!hold.mine && sessionOf(record) && (store.writable || caller.session)) {
+    if (isAnothers || (!hold.mine && sessionOf(record) && (store.writable || caller.session))) {
       displace(store, hold, "release-by-id", "released with its id from another session", caller);
       return remove(store, site, hold);
     }

@@ -1,6 +1,6 @@
 /** Looks into commits. @module */
 
-import type { Checkout } from "./repository.ts";
+import { type Checkout, readHead, readRef } from "./repository.ts";
 import { ifReadable, SUBMODULE, textOf, TREE } from "./status/binary.ts";
 import { ObjectStore, type TreeEntry } from "./status/objects.ts";
 
@@ -15,10 +15,22 @@ export class Commits implements Disposable {
   readonly #roots = new Map<string, string>();
 
   static async open(checkout: Checkout): Promise<Commits> {
-    return new Commits(await ObjectStore.open(checkout));
+    return new Commits(checkout, await ObjectStore.open(checkout));
   }
 
-  private constructor(readonly objects: ObjectStore) {}
+  private constructor(readonly checkout: Checkout, readonly objects: ObjectStore) {}
+
+  /** The commit that a ref or a full id names, with any `~n` after it. Absent for Git's other forms. */
+  resolve(revision: string): string | undefined {
+    const [, name, steps] = /^([\w./@+-]+)((?:~\d{0,3}|\^)*)$/.exec(revision) ?? [];
+    return name && ifReadable(() => {
+      let commit = this.#named(name)!;
+      for (const [, count] of steps.matchAll(/[~^](\d*)/g)) {
+        for (let left = Number(count || 1); left > 0; left--) commit = this.#parentsOf(commit)[0];
+      }
+      return this.#treeOf(commit) && commit;
+    });
+  }
 
   /** The id of a file in a commit: empty if it is not there, absent if the commit cannot be read. */
   blobAt(commit: string | null, path: string): string | undefined {
@@ -34,8 +46,7 @@ export class Commits implements Disposable {
   /** The files that a stash entry holds: changed ones, their staged versions, and untracked ones. */
   stashed(commit: string): StoredFile[] {
     return ifReadable(() => {
-      const header = textOf(this.objects.read(commit, "commit")).split("\n\n")[0];
-      const [base, index, untracked] = Array.from(header.matchAll(/^parent (\w+)/gm), ([, id]) => this.#treeOf(id));
+      const [base, index, untracked] = this.#parentsOf(commit).map((id) => this.#treeOf(id));
       return [
         ...this.#added(base, index),
         ...this.#added(base, this.#treeOf(commit)),
@@ -55,6 +66,18 @@ export class Commits implements Disposable {
       if (mode === TREE) yield* this.#added(old?.mode === TREE ? old.oid : "", oid, `${prefix}${name}/`);
       else yield { path: prefix + name, mode, oid };
     }
+  }
+
+  #named(name: string): string | undefined {
+    const { gitDir, commonDir } = this.checkout;
+    if (name === "HEAD" || name === "@") return readHead(this.checkout).commit;
+    const stems = ["", "refs/tags/", "refs/heads/", "refs/remotes/", "refs/remotes/origin/"];
+    return readRef(gitDir, name) ?? stems.values().map((stem) => readRef(commonDir, stem + name)).find(Boolean) ?? name;
+  }
+
+  #parentsOf(commit: string): string[] {
+    const header = textOf(this.objects.read(commit, "commit")).split("\n\n")[0];
+    return Array.from(header.matchAll(/^parent (\w+)/gm), ([, id]) => id);
   }
 
   #treeOf(commit: string): string {

@@ -48,12 +48,14 @@ export class Sites {
 
   #find(path: string): Site | undefined {
     const checkout = checkoutAt(path);
-    if (checkout) return { root: path, checkout };
     const parent = parentOf(path);
+    // A symlink that is being removed or moved leaves what it points to alone.
+    const unlessLink = (site: Site) => lstat(path)?.isSymlink ? this.of(parent) : site;
+    if (checkout) return unlessLink({ root: path, checkout });
     const cutOff = parent === path || (this.#isClientNote(path) && !this.#isClientNote(parent));
     const above = cutOff ? undefined : this.of(parent);
     const inherited = above?.root === this.#home && this.#isOnlyDotfiles() ? undefined : above;
-    return lstat(markerOf(path)) ? { root: path, checkout: inherited?.checkout } : inherited;
+    return lstat(markerOf(path)) ? unlessLink({ root: path, checkout: inherited?.checkout }) : inherited;
   }
 
   /** A home directory under Git would otherwise make one checkout of every loose project. */

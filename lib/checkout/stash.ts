@@ -1,10 +1,11 @@
 import { SECOND } from "../duration.ts";
-import { readText } from "../files.ts";
+import { lstat, readText } from "../files.ts";
 
 export interface StashEntry {
   readonly commit: string;
-  /** Git keeps whole seconds. */
-  readonly at: number;
+  /** It was made between these times. The reflog has only the committer's date, so a loose object's time is preferred. */
+  readonly from: number;
+  readonly until: number;
   readonly branch: string;
 }
 
@@ -15,6 +16,10 @@ export function readStash(commonDir: string): StashEntry[] {
   const reflog = readText(`${commonDir}/logs/refs/stash`) ?? "";
   return Array.from(
     reflog.matchAll(/^\w+ (\w+) .*> (\d+) [+-]\d+(?:\t(?:(?:WIP on|On) ([^:\n]+):)?.*)?$/gm),
-    ([, commit, seconds, branch = ""]) => ({ commit, at: Number(seconds) * SECOND, branch }),
+    ([, commit, seconds, branch = ""]) => {
+      const written = lstat(`${commonDir}/objects/${commit.slice(0, 2)}/${commit.slice(2)}`)?.mtime?.getTime();
+      const second = Number(seconds) * SECOND;
+      return { commit, branch, from: written ?? second, until: written ?? second + SECOND };
+    },
   ).reverse();
 }

@@ -18,7 +18,7 @@ export const command: Command = {
     else {
       for (const [owner, files] of byOwner(found)) {
         const rows = files.map(({ path, layers, deleted }) => [deleted ? "deleted" : layers.join(", "), path]);
-        print(`${counted(files.length, "file")} of ${owner}:`);
+        print(`${counted(files.length, "file")} changed by ${owner}:`);
         for (const line of layOut(rows)) print(`  ${line}`);
       }
     }

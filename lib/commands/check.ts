@@ -29,7 +29,7 @@ export const command: Command = {
     const changes = has("commit") ? [] : await countChanges(root, value("session"));
     if (json) printJson({ ...status, ...changes.length && { changes } });
     if (has("commit")) return checkCommit(root, status);
-    const mentions = changes.map(({ owner, files }) => field("changes", `${counted(files, "file")} of ${owner}`));
+    const mentions = changes.map(({ owner, files }) => field("changes", `${counted(files, "file")} by ${owner}`));
     if (!json) print(...statusLines(status, [...abandonment(status), ...mentions]));
     return status.locked ? HELD : 0;
   },

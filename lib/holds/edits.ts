@@ -83,7 +83,7 @@ export class Ledger implements Disposable {
   /** The authors of the work that lies in the given layers. */
   async authorsIn(file: SeenFile, layers: readonly Layer[]): Promise<Actor[]> {
     return distinctActors([
-      ...layers.some((layer) => layer !== "staged") ? await this.#unstagedAuthors(file) : [],
+      ...file.isConflicted || layers.some((layer) => layer !== "staged") ? await this.#unstagedAuthors(file) : [],
       ...layers.includes("staged") && !file.isConflicted ? await this.#stagedAuthors(file) : [],
     ]);
   }
@@ -185,7 +185,10 @@ export class Ledger implements Disposable {
     const present = history.at(-1)!;
     // Only its mode differs.
     if (present.content === indexed) return this.#authors(path, present.changedAt, false);
-    return [...await this.#uncommittedAuthors(path, since(history, indexed).slice(0, -1)), ...present.authors];
+    // What was staged may never have been seen. The steps up to HEAD's content are nobody's work all the same.
+    const isUnseen = indexed && history.length > 1 && !history.some(({ content }) => content === indexed);
+    const steps = since(history, isUnseen ? await this.committed(path) : indexed);
+    return [...await this.#uncommittedAuthors(path, steps.slice(0, -1)), ...present.authors];
   }
 
   async #stagedAuthors({ path, indexed, history, stagedAt }: SeenFile): Promise<readonly Actor[]> {

@@ -14,6 +14,8 @@ export interface Owner {
   readonly agent?: string;
   /** The session's client, such as `claude`. */
   readonly client?: string;
+  /** The caller is a subagent, and this is its main agent or a sibling. */
+  readonly relative?: boolean;
 }
 
 export class Owners {
@@ -27,7 +29,7 @@ export class Owners {
       if (owner.kind === "person") return owner;
       // A main agent answers for its subagents, but a subagent only for itself.
       const isRelative = owner.kind === "mine" && this.caller.agent !== undefined && this.caller.agent !== agent;
-      return { ...owner, agent, ...isRelative && { kind: "active" as const } };
+      return { ...owner, agent, ...isRelative && { kind: "active" as const, relative: true } };
     }));
   }
 

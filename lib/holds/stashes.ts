@@ -2,7 +2,6 @@
 
 import { type Checkout, readHead } from "../checkout/repository.ts";
 import { DETACHED, readStash, type StashEntry } from "../checkout/stash.ts";
-import { SECOND } from "../duration.ts";
 import { type Actor, PERSON } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
@@ -53,6 +52,6 @@ export function readOwnedStash(store: Store, commonDir: string): OwnedStash[] {
   });
 }
 
-function couldHaveMade({ from, until, earlier }: Stashing, { commit, at }: StashEntry): boolean {
-  return from < at + SECOND && at <= until && !earlier.includes(commit);
+function couldHaveMade({ from, until, earlier }: Stashing, entry: StashEntry): boolean {
+  return from <= entry.until && entry.from <= until && !earlier.includes(entry.commit);
 }

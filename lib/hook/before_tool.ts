@@ -64,6 +64,7 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
       (error) => addWarning(`Nothing was saved for rescue before this call: ${messageOf(error)}`),
     );
   }
+  if (verdict.decision === "ask") return verdict;
   for (const checkout of checkoutsIn(scene, scopes, "known")) exchange.tell(...await brief(scene, checkout, true));
   return verdict;
 }

@@ -41,7 +41,7 @@ export class Forecast {
   static async of(scene: Scene, steps: readonly Step[]): Promise<Forecast> {
     const forecast = new Forecast(scene);
     // Most calls touch a few files or none, and need not load the scan.
-    const wide = steps.some(({ type }) => !["file", "change", "unstage", "shared"].includes(type)) &&
+    const wide = steps.some(({ type }) => !["file", "change", "shared"].includes(type)) &&
       new (await import("./wide_forecast.ts")).WideForecast(forecast, steps);
     for (const step of steps) {
       if (step.type === "file") await forecast.#playFile(step);
@@ -50,15 +50,14 @@ export class Forecast {
     return forecast;
   }
 
-  /** The rules on one stake. Within a session, only a running subagent's file is closed to the others. */
+  /** The rules on one stake. A subagent may edit what a finished sibling wrote, and its main agent claims no files. */
   judge(stake: Stake): Finding[] {
     const { scene } = this;
     const settings = scene.settingsAt(stake.root);
-    if (settings.claim !== "files" || !scene.actor.agent || !["overwrite", "sweep"].includes(stake.action)) {
-      return judgeStake(stake, settings);
-    }
+    if (!scene.actor.agent || !["overwrite", "sweep"].includes(stake.action)) return judgeStake(stake, settings);
     const running = runningSubagents(scene.store, scene.session, scene.now);
-    const counts = ({ session, agent }: Owner) => session !== scene.session || running.includes(agent!);
+    const counts = ({ relative, agent }: Owner) =>
+      !relative || (agent ? running.includes(agent) : settings.claim !== "files");
     const changes = stake.changes.map((change) => ({ ...change, owners: change.owners.filter(counts) }));
     return judgeStake({ ...stake, changes }, settings);
   }
@@ -94,7 +93,14 @@ export class Forecast {
       (endangers && endangers.size > LARGEST_IGNORED_FILE);
     const ignored = !file.indexed && !!matters && (await import("../checkout/deep.ts")).isIgnored(checkout, path);
     const { stamp, content } = file.history.at(-1) ?? {};
-    if (endangers) this.endangered.push({ checkout, path, ignored, known: content ? { stamp, content } : undefined });
+    if (endangers) {
+      this.endangered.push({
+        checkout,
+        path,
+        ignored,
+        known: content && file.differsFromIndex ? { stamp, content } : undefined,
+      });
+    }
     if (ignored) return void this.ignored.add(step);
     const layers: Layer[] = ["unstaged"];
     this.findings.push(
@@ -105,9 +111,12 @@ export class Forecast {
   /** Asks the cheap questions first: finding what is staged means reading Git's objects. */
   async #rivalsIn(checkout: Checkout, file: SeenFile): Promise<Owner[]> {
     const [ledger, owners] = [this.scene.ledgerOf(checkout), this.scene.ownersAt(checkout.root)];
-    if (!owners.of(file.history.flatMap(({ authors }) => authors)).some(isRival)) return [];
+    const rivals = owners.of(file.history.flatMap(({ authors }) => authors)).filter(isRival);
+    if (!rivals.length) return [];
     const unstaged = owners.of(await ledger.authorsIn(file, ["unstaged"]));
-    if (unstaged.some(isRival)) return unstaged;
+    // A relative's edit on top must not hide what another session has staged.
+    const isStranger = (owner: Owner) => isRival(owner) && owner.session !== this.scene.session;
+    if (unstaged.some(rivals.some(isStranger) ? isStranger : isRival)) return unstaged;
     const all = owners.of(await ledger.authorsIn(file, ["staged", "unstaged"]));
     if (!all.length) ledger.forget(file);
     return all.some(isRival) ? all : [];

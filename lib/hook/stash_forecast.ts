@@ -13,6 +13,7 @@ type Unstash = Extract<GitOperation, { type: "unstash" }>;
 
 export class StashForecast {
   readonly #stacks = new Map<string, OwnedStash[]>();
+  readonly #applied = new Set<OwnedStash>();
 
   constructor(readonly forecast: Forecast) {}
 
@@ -27,7 +28,8 @@ export class StashForecast {
     const isNamed = ({ commit }: OwnedStash, position: number) =>
       typeof entry === "string" ? commit?.startsWith(entry) : entry === undefined || entry === position;
     const reached = stack.filter((stash, position) => action === "clear" || isNamed(stash, position));
-    if (action !== "apply") this.#judge(checkout, action, reached);
+    if (action === "apply") reached.forEach((stash) => this.#applied.add(stash));
+    else await this.#judge(checkout, action, reached);
     if (action === "apply" || action === "pop") await this.#unpack(checkout, reached);
     if (action === "drop" || action === "clear") await this.#endanger(checkout, reached, false);
     else if (action === "pop" && !isLastStep) await this.#endanger(checkout, reached, true);
@@ -35,19 +37,32 @@ export class StashForecast {
     else if (action !== "apply" && reached.length === 1) stack.splice(stack.indexOf(reached[0]), 1);
   }
 
-  #judge({ root, commonDir }: Checkout, action: "pop" | "drop" | "clear", reached: OwnedStash[]): void {
+  async #judge(checkout: Checkout, action: "pop" | "drop" | "clear", reached: OwnedStash[]): Promise<void> {
+    const { root, commonDir } = checkout;
     const { scene, findings } = this.forecast;
     const owners = scene.ownersAt(root);
     const makerOf = ({ maker }: OwnedStash) => maker === PERSON ? undefined : owners.of([maker])[0];
     const real = readOwnedStash(scene.store, commonDir);
-    const entries = reached.map((stash) => {
+    const entries = await Array.fromAsync(reached, async (stash) => {
       const others = Object.values(stash.files ?? { "": [PERSON] }).flat()
         .filter(({ session }) => !stash.files || session !== stash.maker.session);
       const position = Math.max(0, real.findIndex(({ commit }) => commit === stash.commit));
-      return { position, maker: makerOf(stash), owners: owners.of(others) };
+      const isSafe = action !== "pop" && others.length > 0 && await this.#isBackInTree(checkout, stash);
+      return { position, maker: makerOf(stash), owners: isSafe ? [] : owners.of(others) };
     });
     const own = real.findIndex((stash) => makerOf(stash)?.kind === "mine");
     findings.push(...judgeUnstashing({ root, action, entries, own: own < 0 ? undefined : own }));
+  }
+
+  async #isBackInTree(checkout: Checkout, stash: OwnedStash): Promise<boolean> {
+    if (this.#applied.has(stash) || !stash.commit) return this.#applied.has(stash);
+    using commits = await Commits.open(checkout);
+    const files = new Map(commits.stashed(stash.commit).map(({ path, oid }) => [path, oid]));
+    for (const [path, oid] of files) {
+      const { history } = await this.forecast.scene.ledgerOf(checkout).look(path);
+      if (history.at(-1)?.content !== oid) return false;
+    }
+    return files.size > 0;
   }
 
   async #unpack(checkout: Checkout, reached: OwnedStash[]): Promise<void> {

@@ -7,7 +7,7 @@ import { listDirectory, lstat } from "../files.ts";
 import { visitedRootsBelow } from "../holds/visits.ts";
 import type { Effect, FileEffect, GitOperation } from "../shell/effects.ts";
 import type { Scene } from "./scene.ts";
-import { governedPath, reachesNested } from "./targets.ts";
+import { reachesNested } from "./targets.ts";
 
 /** Acts on one file. A `touch` keeps its content; a `move` takes it `to` an absolute path. */
 export interface FileStep {
@@ -67,7 +67,7 @@ function fileSteps(
 ): Step[] {
   if (effect.kind === "sweep" && effect.keepsContent) return [];
   const { path } = effect;
-  const around = scene.sites.of(governedPath(effect))?.checkout;
+  const around = scene.sites.of(path)?.checkout;
   const checkout = around && !isWithin(path, childOf(around.root, ".git")) ? around : undefined;
   const to = effect.kind === "move" ? effect.to : undefined;
   const isTree = lstat(path)?.isDirectory || (effect.kind === "remove" && effect.bulk && clears) ||

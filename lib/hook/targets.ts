@@ -1,6 +1,6 @@
 /** Effects to the roots that they need something of. @module */
 
-import { below, canonical, childOf, isWithin, parentOf, upFrom } from "../checkout/paths.ts";
+import { below, canonical, childOf, isWithin, upFrom } from "../checkout/paths.ts";
 import { type Checkout, checkoutAt, readHead, rootOfGitDir, worktreesOf } from "../checkout/repository.ts";
 import { KERNEL_FILES, nearestDirectory } from "../checkout/site.ts";
 import { lstat } from "../files.ts";
@@ -29,18 +29,13 @@ export function targetsOf(scene: Scene, effects: readonly Effect[], byFileTool: 
   return [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
 }
 
-/** The path whose site governs an effect. Removing or moving a symlink leaves what it points to alone. */
-export function governedPath({ kind, path }: FileEffect): string {
-  return (kind === "remove" || kind === "move") && lstat(path)?.isSymlink ? parentOf(path) : path;
-}
-
 export function reachesNested(effect: FileEffect): boolean {
   const descends = effect.kind === "remove" || effect.kind === "move" || (effect.kind === "sweep" && effect.nested);
   return !!descends && !!lstat(effect.path)?.isDirectory;
 }
 
 function fileTargets(scene: Scene, effect: FileEffect, byFileTool: boolean): Target[] {
-  const path = governedPath(effect);
+  const { path } = effect;
   const site = scene.sites.of(path);
   const known = effect.kind !== "maybe";
   if (known && site?.checkout && isWithin(path, childOf(site.root, ".git"))) return adminTargets(site.checkout, path);
@@ -108,7 +103,7 @@ function gitTargets(scene: Scene, { path: root, operation }: GitEffect): Target[
 /** Without one of these flags, `release` itself refuses anyone but the holder. */
 function ownTargets(scene: Scene, command: OwnCommand): Target[] {
   const overrides = command.args[0] === "release" &&
-    command.args.some((word) => /^--(?:force|lock-id|session)\b/.test(word));
+    (command.setsLockId || command.args.some((word) => /^--(?:force|lock-id|session)\b/.test(word)));
   const need: Need = { kind: "override", forced: command.args.includes("--force") };
   return overrides ? [{ root: rootNamedBy(scene, command), isCheckout: false, need }] : [];
 }

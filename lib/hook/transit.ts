@@ -1,6 +1,6 @@
 /** Follows work that one step of a call puts in the way of the next, as in `git stash pop && git checkout .`. @module */
 
-import { type Change, matcherFor } from "../checkout/deep.ts";
+import { type Change, Commits, matcherFor } from "../checkout/deep.ts";
 import { below, isWithin } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
@@ -51,6 +51,26 @@ export class Transit {
       if (step.checkout.root === root && this.#unstaging.delete(step)) await this.#unstage(step, changes);
     }
     return changes;
+  }
+
+  /** Saves the versions that only the index has. */
+  keepStaged(checkout: Checkout, reached: Tracked[]): void {
+    for (const { change: { path, layers, staged } } of reached) {
+      const stored = staged && layers.length > 1 && { source: "index", ...staged } as const;
+      if (stored) this.forecast.endangered.push({ checkout, path, stored, inTransit: true });
+    }
+  }
+
+  /** Those of the files that `revision` has too. If it cannot be read, none is judged but all are saved. */
+  async overlaidBy(revision: string, checkout: Checkout, reached: Tracked[]): Promise<Tracked[]> {
+    if (!reached.length) return [];
+    using commits = await Commits.open(checkout);
+    const commit = commits.resolve(revision);
+    if (commit) return reached.filter(({ change }) => commits.blobAt(commit, change.path));
+    for (const { change: { path, layers } } of reached) {
+      this.forecast.endangered.push({ checkout, path, ignored: layers.includes("ignored"), inTransit: true });
+    }
+    return [];
   }
 
   async #unstage({ checkout, paths, untracks, partly }: Unstaging, changes: Tracked[]): Promise<void> {

@@ -1,13 +1,20 @@
 /** The part of a forecast that needs a scan. Each checkout is scanned once, and each step leaves its mark for the next. @module */
 
-import { literalPrefixes, matcherFor, matchesPatterns, scanChanges, selfAndParents } from "../checkout/deep.ts";
+import {
+  type Change,
+  literalPrefixes,
+  matcherFor,
+  matchesPatterns,
+  scanChanges,
+  selfAndParents,
+} from "../checkout/deep.ts";
 import { below, childOf } from "../checkout/paths.ts";
 import { type Checkout, checkoutAt } from "../checkout/repository.ts";
 import { distinctActors } from "../holds/calls.ts";
 import { isRival } from "../holds/owners.ts";
 import type { Actor } from "../holds/sessions.ts";
 import { othersAt, standsAside } from "../holds/visits.ts";
-import type { Stake } from "../policy/guard.ts";
+import type { OwnedChange, Stake } from "../policy/guard.ts";
 import { judgeSwitch } from "../policy/shared_state.ts";
 import type { Layer } from "../shell/effects.ts";
 import type { Forecast } from "./forecast.ts";
@@ -22,6 +29,10 @@ interface Span {
   readonly layers: readonly Layer[];
 }
 
+interface Authored extends Omit<OwnedChange, "owners"> {
+  readonly authors: Actor[];
+}
+
 const WORK: readonly Layer[] = ["staged", "unstaged", "untracked"];
 
 export class WideForecast {
@@ -31,6 +42,8 @@ export class WideForecast {
   readonly #transit: Transit;
   /** The checkouts in which an earlier step makes changes that no scan can show yet. */
   readonly #written = new Set<string>();
+  /** What an earlier step has staged, and so has answered for. */
+  readonly #gathered = new Set<Change>();
 
   constructor(readonly forecast: Forecast, readonly steps: readonly Step[]) {
     this.#scene = forecast.scene;
@@ -41,12 +54,12 @@ export class WideForecast {
   async play(step: Step): Promise<void> {
     const { checkout } = step;
     const isLast = step === this.steps.at(-1);
-    this.#transit.note(step);
     if (step.type === "unstash") await this.#stash.take(checkout, step, isLast);
     if (["file", "tree", "change", "unstash"].includes(step.type)) this.#written.add(checkout.root);
     const span = this.#spanOf(step);
-    if (!span) return;
-    const reached = await this.#reachedBy(step, span);
+    const reached = span && await this.#reachedBy(step, span);
+    this.#transit.note(step);
+    if (!reached) return;
 
     switch (step.type) {
       case "switch":
@@ -55,7 +68,9 @@ export class WideForecast {
       case "commit": {
         // To name a file is to choose it.
         const named = new Set(step.paths.include);
-        await this.#judge(step.type, checkout, reached.filter(({ change }) => !named.has(change.path)), span);
+        const unchosen = reached.filter(({ change }) => !named.has(change.path) && !this.#gathered.has(change));
+        await this.#judge(step.type, checkout, unchosen, span);
+        for (const { change } of reached) this.#gathered.add(change);
         for (const tracked of reached) tracked.layers = step.type === "stage" ? ["staged"] : without(tracked, span);
         return;
       }
@@ -66,13 +81,17 @@ export class WideForecast {
         this.#clear(checkout, reached, span, files);
         return this.#stash.put(checkout, files, reached.length > 0 || this.#written.has(checkout.root));
       }
+      case "unstage":
+        return this.#transit.keepStaged(checkout, reached);
+      case "overlay":
+        return this.#lose("discard", checkout, await this.#transit.overlaidBy(step.revision, checkout, reached), span);
       case "discard":
         return this.#lose("discard", checkout, reached, span);
       case "tree":
         if (step.action !== "move") return this.#lose(step.action, checkout, reached, span);
         for (const [path, authors] of Object.entries(await this.#judge("overwrite", checkout, reached, span))) {
           this.forecast.carry(childOf(step.to!, step.within[0] ? below(path, step.within[0]) : path), authors);
-          if (!isLast) this.forecast.endangered.push({ checkout, path, inTransit: true });
+          this.forecast.endangered.push({ checkout, path, inTransit: true });
         }
     }
   }
@@ -85,8 +104,9 @@ export class WideForecast {
     if (step.type === "switch") {
       return this.#othersAt(step.checkout).length ? { within: [""], layers: WORK } : undefined;
     }
+    if (step.type === "unstage") return { within: literalPrefixes(step.paths), layers: ["staged"] };
     if (!("layers" in step)) return undefined;
-    const matters = step.type === "discard" || step.type === "shelve" || this.#scene.actor.agent ||
+    const matters = (step.type !== "stage" && step.type !== "commit") || this.#scene.actor.agent ||
       this.steps.some(({ type }) => type === "discard" || type === "tree") || this.#othersAt(step.checkout).length;
     return matters ? { within: literalPrefixes(step.paths), layers: step.layers } : undefined;
   }
@@ -96,13 +116,13 @@ export class WideForecast {
     const matches = "paths" in step
       ? matcherFor(step.paths)
       : (path: string) => selfAndParents(path).some((part) => prefixes.has(part));
-    const { spare, topOnly } = step.type === "discard" ? step : { spare: undefined, topOnly: false };
+    const { spare, topOnly, nested } = step.type === "discard" ? step : {} as Record<string, undefined>;
     const spared = spare?.length ? matchesPatterns(spare) : undefined;
     const isGit = step.type !== "tree";
     const scan = this.#scans.getOrInsertComputed(step.checkout.root, () => this.#scan(step.checkout, step));
     return (await this.#transit.applyTo(step.checkout, await scan)).filter(({ change, layers: present }) =>
       present.some((layer) => layers.includes(layer)) && matches(change.path) && !spared?.(change.path) &&
-      !(topOnly && change.inUntrackedDirectory) && !(isGit ? change.nested : change.deleted)
+      !(topOnly && change.inUntrackedDirectory) && !(isGit ? change.nested && !nested : change.deleted)
     );
   }
 
@@ -112,14 +132,12 @@ export class WideForecast {
     const wants = (layer: Layer) => spans.some(({ layers }) => layers.includes(layer));
     const changes = await scanChanges(checkout, {
       within: spans.flatMap(({ within }) => within),
-      unstaged: wants("unstaged") || wants("staged") || this.steps.some(({ type }) => type === "unstage"),
+      unstaged: wants("unstaged") || wants("staged"),
       untracked: wants("untracked") || wants("ignored"),
       ignored: wants("ignored"),
       assumedUnchanged: true,
       // Only Git's own commands can lose what `git reset --soft` has staged.
-      quick: this.steps.every(({ type }) =>
-        type === "tree" || type === "file" || (type !== "unstage" && !wants("staged"))
-      ),
+      quick: !wants("staged") || this.steps.every(({ type }) => type === "tree" || type === "file"),
     });
     return changes.map((change) => ({ change, layers: change.layers }));
   }
@@ -134,7 +152,7 @@ export class WideForecast {
         this.forecast.endangered.push({ checkout, path, stored: { source: "index", ...staged } });
       }
     }
-    for (const { change } of action === "remove" ? nested : []) {
+    for (const { change } of action === "sweep" ? [] : nested) {
       const inner = checkoutAt(childOf(checkout.root, change.path));
       if (inner) await this.play({ checkout: inner, type: "tree", action: "remove", within: [""] });
     }
@@ -163,7 +181,7 @@ export class WideForecast {
   ): Promise<Record<string, Actor[]>> {
     const authored = await this.#authorsOf(checkout, reached, span);
     const owners = this.#scene.ownersAt(checkout.root);
-    const changes = authored.map(({ path, layers, authors }) => ({ path, layers, owners: owners.of(authors) }));
+    const changes = authored.map(({ authors, ...change }) => ({ ...change, owners: owners.of(authors) }));
     this.forecast.findings.push(...this.forecast.judge({ action, root: checkout.root, changes }));
     return Object.fromEntries(authored.map(({ path, authors }) => [path, authors]));
   }
@@ -172,16 +190,21 @@ export class WideForecast {
     checkout: Checkout,
     reached: Tracked[],
     span: Span,
-  ): Promise<{ path: string; layers: Layer[]; authors: Actor[] }[]> {
+  ): Promise<Authored[]> {
     const ledger = this.#scene.ledgerOf(checkout);
-    const authored = new Map<string, { path: string; layers: Layer[]; authors: Actor[] }>();
+    const authored = new Map<string, Authored>();
     for (const { change, layers: present, carried, isMerged } of reached) {
       const holdsAll = isMerged || (present !== change.layers && present.includes("staged"));
       const layers = change.layers.filter((layer) => layer !== "ignored" && (holdsAll || span.layers.includes(layer)));
       if (!layers.length || change.nested) continue;
       const { path } = change;
       const authors = carried ?? await ledger.authorsIn(await ledger.lookAt(change), layers);
-      authored.set(path, { path, layers, authors: distinctActors([...authored.get(path)?.authors ?? [], ...authors]) });
+      authored.set(path, {
+        path,
+        layers,
+        unindexed: !change.indexed,
+        authors: distinctActors([...authored.get(path)?.authors ?? [], ...authors]),
+      });
     }
     return [...authored.values()];
   }

@@ -5,7 +5,7 @@ import type { Settings } from "../settings.ts";
 import type { Layer } from "../shell/effects.ts";
 import { counted, quoted } from "../text.ts";
 import { narrowed } from "./narrowing.ts";
-import { fileLines, leaveFor, lookInto } from "./phrases.ts";
+import { fileLines, leaveFor, lookForCrash } from "./phrases.ts";
 import { type Finding, OUR_NAME, type Remedy } from "./verdict.ts";
 
 export interface OwnedChange {
@@ -13,6 +13,7 @@ export interface OwnedChange {
   readonly path: string;
   /** Those that the action reaches. */
   readonly layers: readonly Layer[];
+  readonly unindexed?: boolean;
   readonly owners: readonly Owner[];
 }
 
@@ -51,25 +52,31 @@ function objection(stake: Stake, matters: (owner: Owner) => boolean): Finding[] 
   const foreign = stake.changes.filter(({ owners }) => owners.some(matters));
   if (!foreign.length) return [];
   const contested = foreign.filter(({ owners }) => owners.some(({ kind }) => kind === "active"));
-  const remedies = [...narrowed(stake), ...contested.length ? waysAround(root) : [adoption(root, foreign)]];
+  const { rule, remedies } = wayOut(root, foreign, contested);
   return [{
     weight: contested.length ? "deny" : "ask",
     root,
     summary: `this would ${VERBS[action]} uncommitted work that is not yours, in ${
       counted(foreign.length, "file")
     } of ${quoted(root)}.`,
-    details: [
-      ...fileLines([...new Set([...contested, ...foreign])]),
-      contested.length
-        ? "It stays theirs until it is committed or reverted, or their session ends."
-        : "Only the person may decide that.",
-    ],
-    remedies,
+    details: [...fileLines([...new Set([...contested, ...foreign])]), rule],
+    remedies: [...narrowed(stake), ...remedies],
   }];
 }
 
-function waysAround(root: string): Remedy[] {
-  return [leaveFor(root), lookInto(root, "If you think that session has crashed, to clear the way")];
+function wayOut(
+  root: string,
+  foreign: readonly OwnedChange[],
+  contested: readonly OwnedChange[],
+): { rule: string; remedies: Remedy[] } {
+  if (!contested.length) return { rule: "Only the person may decide that.", remedies: [adoption(root, foreign)] };
+  if (contested.flatMap(({ owners }) => owners).every(({ kind, relative }) => kind !== "active" || relative)) {
+    return { rule: "As a subagent, leave that to the main agent. To stage or commit a file, name it.", remedies: [] };
+  }
+  return {
+    rule: "It stays theirs until it is committed or reverted, or their session ends.",
+    remedies: [leaveFor(root), lookForCrash(root)],
+  };
 }
 
 function adoption(root: string, changes: readonly OwnedChange[]): Remedy {

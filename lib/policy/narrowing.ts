@@ -17,14 +17,20 @@ export function narrowed({ action, root, changes }: Stake): Remedy[] {
       ...git(["clean", "-f"], untracked),
     ],
     remove: () => mine.length ? [["rm", "--", ...mine.map(({ path }) => `${root}/${path}`)]] : [],
-    shelve: () => git(["stash", "push", ...untracked.length ? ["-u"] : []], mine),
+    // Git cannot stash a path by name once its deletion is staged.
+    shelve: () => [
+      ...git(["reset", "-q"], staged.filter(({ unindexed }) => unindexed)),
+      ...git(["stash", "push", ...untracked.length ? ["-u"] : []], mine),
+    ],
     stage: () => git(["add"], mine),
     commit: () => [...git(["add"], untracked), ...git(["commit", "-m", "Your message"], mine)],
     sweep: () => [],
     overwrite: () => [],
   }[action]();
   const which = all.length > mine.length ? `the first ${mine.length} of your own ${all.length}` : "your own";
-  return commands.length ? [{ purpose: `To do it to ${which} files only`, commands }] : [];
+  return commands.length
+    ? [{ purpose: `To ${action === "shelve" ? "stash" : action} ${which} changes only`, commands }]
+    : [];
 }
 
 function literal({ path }: OwnedChange): string {

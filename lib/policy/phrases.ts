@@ -38,6 +38,10 @@ export function lookInto(root: string, purpose: string): Remedy {
   return { purpose, commands: [[OUR_NAME, "check", root]] };
 }
 
+export function lookForCrash(root: string): Remedy {
+  return lookInto(root, "If you think that session has crashed, to clear the way");
+}
+
 export function takeLock(root: string, session: string): Remedy {
   return {
     purpose: "To take its lock, with your own reason and estimate",

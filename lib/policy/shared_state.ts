@@ -2,7 +2,7 @@
 
 import { isRival, type Owner } from "../holds/owners.ts";
 import { quoted } from "../text.ts";
-import { leaveFor, lookInto, nameOfOwner } from "./phrases.ts";
+import { leaveFor, lookForCrash, nameOfOwner } from "./phrases.ts";
 import type { Finding } from "./verdict.ts";
 
 export interface Unstashing {
@@ -22,7 +22,10 @@ export interface Unstashing {
 export function judgeUnstashing({ root, action, entries, own }: Unstashing): Finding[] {
   const concerned = entries.map(({ position, maker, owners }) => {
     // What a closed session stashed for itself may go; what it took from the person may not.
-    const victims = action === "pop" ? [] : owners.filter(({ kind }) => kind !== "mine");
+    // A caller that has an entry of its own does not mean to pop the person's.
+    const victims = action === "pop" && (maker || own === undefined)
+      ? []
+      : owners.filter(({ kind }) => kind !== "mine");
     return { position, people: maker && isRival(maker) ? [maker] : victims };
   }).filter(({ people }) => people.length);
   if (!concerned.length) return [];
@@ -52,9 +55,9 @@ export function judgeSwitch(root: string, bystanders: readonly Bystander[]): Fin
     root,
     summary: `this would switch or rewind the branch of ${quoted(root)} under another session.`,
     details: bystanders.slice(0, 10).map(({ owner, hasEdits }) =>
-      `- ${nameOfOwner(owner)} ${hasEdits ? "has uncommitted edits there" : "is working there until its turn ends"}`
+      `- ${nameOfOwner(owner)} ${hasEdits ? "has uncommitted edits there" : "is in mid-turn there"}`
     ),
-    remedies: [leaveFor(root), lookInto(root, "If you think that session has crashed, to clear the way")],
+    remedies: [leaveFor(root), lookForCrash(root)],
   }];
 }
 

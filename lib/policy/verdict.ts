@@ -38,7 +38,7 @@ export function decide(
   canAsk: boolean,
   enforcementAt: (root: string) => Settings["enforce"],
 ): Verdict {
-  const distinct = [...new Map(findings.map((finding) => [finding.summary, finding])).values()];
+  const distinct = [...new Map(findings.map((finding) => [`${finding.summary}${finding.details}`, finding])).values()];
   const { note = [], warn = [], deny = [] } = Object.groupBy(
     distinct.filter(({ root }) => enforcementAt(root) !== "off"),
     ({ weight, root }) => weight === "note" ? weight : enforcementAt(root),

@@ -72,6 +72,10 @@ export class Disk {
     this.#effects.set(key, effect);
   }
 
+  retract(effect: Effect): void {
+    this.#effects.delete(JSON.stringify(effect));
+  }
+
   apply(action: Action, written: string): void {
     if (isDevice(written)) return;
     if (!isKnown(written)) return this.#applyBelow(action, written);

@@ -58,7 +58,8 @@ export type GitOperation =
   | { readonly type: "unstage"; readonly paths: Pathspec; readonly untracks?: boolean; readonly partly?: boolean }
   /**
    * Throws changes away: `checkout -- x`, `restore`, `reset --hard`, `clean`, `rm -f`, `switch -f`.
-   * `spare` holds the ignore patterns of `clean -e`; `topOnly` marks a `clean` that stays out of untracked directories.
+   * `spare` holds the ignore patterns of `clean -e`; `topOnly` marks a `clean` that stays out of untracked directories,
+   * and `nested` one that also takes the repositories in them.
    */
   | {
     readonly type: "discard";
@@ -66,7 +67,10 @@ export type GitOperation =
     readonly layers: readonly Layer[];
     readonly spare?: readonly string[];
     readonly topOnly?: boolean;
+    readonly nested?: boolean;
   }
+  /** Writes the files of a commit over untracked or ignored ones of the same names. An unknown `revision` is empty. */
+  | { readonly type: "overlay"; readonly paths: Pathspec; readonly layers: readonly Layer[]; readonly revision: string }
   /** Takes changes out of the tree: `stash`. With `briefly` it puts them back itself: `--autostash`, lint-staged. */
   | { readonly type: "shelve"; readonly paths: Pathspec; readonly layers: readonly Layer[]; readonly briefly?: boolean }
   /** Stages changes: `add`. */
@@ -92,4 +96,6 @@ export interface OwnCommand {
   readonly path: string;
   /** Its arguments; one that could not be worked out is the empty string. */
   readonly args: readonly string[];
+  /** The command line itself sets `PROJECT_LOCK_ID` for it. */
+  readonly setsLockId?: boolean;
 }

@@ -14,7 +14,7 @@ for (const [position, name] of NAMES.entries()) {
 
     const refusal = await agent.shell("git checkout .");
     assert.match(refusal, new RegExp(`"a.txt": ${other} session`));
-    await agent.shell(remedyIn(refusal, "your own files only"));
+    await agent.shell(remedyIn(refusal, "your own changes only"));
     assert.deepEqual([home.read(home.a), home.read(home.b)], ["theirs\n", "b\n"]);
   });
 

@@ -10,7 +10,7 @@ Deno.test("A discard is refused over an active session's edit, and passes on the
   await bo.write("b.txt");
 
   const refusal = expectAnswer(await bo.bash("git checkout ."), "deny", /"a\.txt": claude session "ada" \(active\)/);
-  assert.doesNotMatch(refusal.text.split("To do it")[0], /b\.txt/);
+  assert.doesNotMatch(refusal.text.split("To discard")[0], /b\.txt/);
   await bo.does("git checkout -- b.txt");
   assert.deepEqual([world.read("app/a.txt"), world.read("app/b.txt")], ["by ada\n", "b\n"]);
 });
@@ -34,7 +34,7 @@ for (
     await bo.does("echo bo > 'src/b[1].txt'; echo bo > \"src/it's new\"");
     const before = world.git(world.root, "status", "--porcelain");
 
-    const { remedies } = expectAnswer(await bo.bash(command), "deny", /session "ada"/, /your own files only/);
+    const { remedies } = expectAnswer(await bo.bash(command), "deny", /session "ada"/, /your own changes only/);
     for (const remedy of remedies) await bo.does(remedy);
     const after = world.git(world.root, "status", "--porcelain");
     assert.notEqual(after, before);
@@ -265,7 +265,7 @@ Deno.test("adopt makes the person's changes the caller's, on the record, but not
   }
   assert.match((await world.pl(["adopt", "nope"])).stderr, /does not exist/);
   assert.deepEqual(await world.owners(), { "a.txt": "ada" });
-  assert.match((await world.pl(["check"])).stdout, /changes: +1 file of claude session "ada"/);
+  assert.match((await world.pl(["check"])).stdout, /changes: +1 file by claude session "ada"/);
 });
 
 Deno.test(

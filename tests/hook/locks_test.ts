@@ -84,6 +84,7 @@ Deno.test("Taking away another's lock is put to the person, unless its session h
       force,
       `cd app; project-lock release --lock-id=${lock_id}`,
       "project-lock release app --session ada",
+      `PROJECT_LOCK_ID=${lock_id} project-lock release app`,
     ]
   ) {
     assert.equal(await bo.judge(command), "ask", command);
@@ -95,6 +96,14 @@ Deno.test("Taking away another's lock is put to the person, unless its session h
   const evidence = (await bo.bash(remedies[0])).result.stdout;
   await bo.does(/to clear: (.*)/.exec(evidence)[1]);
   expectSilence(await bo.write("app/a.txt"));
+});
+
+Deno.test("A release through an inherited lock id by another session is audited", async () => {
+  using world = new Workplace();
+  await world.agent("ada").start();
+  const env = { PROJECT_LOCK_ID: (await world.lock("ada")).lock_id };
+  await world.agent("bo", { env }).does("project-lock release");
+  assert.match(world.read("state/audit.jsonl"), /"action":"release-by-id"/);
 });
 
 Deno.test("Forcing another's lease is put to the person too", async () => {

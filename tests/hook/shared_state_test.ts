@@ -8,7 +8,7 @@ async function twoStashes(world) {
 }
 
 Deno.test("A bare pop of another worktree's stash entry is refused, with the command for the caller's own", async () => {
-  using world = new Workplace();
+  using world = new Workplace({ GIT_COMMITTER_DATE: "2001-01-01T00:00:00Z" });
   const [ada, bo] = await twoStashes(world);
   for (const command of ["git stash drop", "git stash clear", "git stash; git stash pop"]) {
     assert.equal(await ada.judge(command), "deny", command);
@@ -80,4 +80,16 @@ Deno.test("A session is told once when someone else has moved HEAD, and never wh
   world.git(world.root, "switch", "-qc", "elsewhere");
   expectAnswer(await ada.does("ls"), "pass", /HEAD moved under you .* from "main at \w+" to "elsewhere at \w+"/);
   expectSilence(await ada.does("ls"));
+});
+
+Deno.test("A pop that would take the person's entry for the agent's own is asked about, but no drop of what is back", async () => {
+  using world = new Workplace();
+  const ada = world.agent("ada");
+  await ada.does("echo ada > a.txt && git stash");
+  world.write("app/b.txt", "the person's\n");
+  world.git(world.root, "stash");
+  await ada.does(expectAnswer(await ada.bash("git stash pop"), "ask").remedies[0]);
+  assert.equal(await ada.judge("git stash apply && git stash drop"), "pass");
+  await ada.does("git stash apply");
+  await ada.does("git stash drop");
 });

@@ -154,3 +154,27 @@ Deno.test("A finished call claims no file after the clock is set back", async ()
   world.sql("UPDATE calls SET ended_at = ended_at + 3600000");
   expectSilence(await world.agent("bo").write("a.txt"));
 });
+
+Deno.test("An agent that edits, stages and edits again in one call may revert its edit", async () => {
+  using world = new Workplace();
+  const ada = world.agent("ada");
+  await ada.does("echo 1 >> a.txt && git add a.txt && echo 2 >> a.txt");
+  expectSilence(await ada.does("git restore a.txt"));
+});
+
+Deno.test("An earlier move does not take the person's edit after the clock is set back", async () => {
+  using world = new Workplace();
+  await world.agent("ada").does("git mv a.txt z.txt && git commit -m Move");
+  world.sql("UPDATE calls SET started_at = started_at + 3600000, ended_at = ended_at + 3600000");
+  world.sql("UPDATE scopes SET started_at = started_at + 3600000 WHERE started_at > 0");
+  world.write("app/z.txt", "the person's\n");
+  assert.deepEqual(await world.owners(), { "z.txt": "person" });
+});
+
+Deno.test("A session's staged file stays claimed against a subagent whose parent wrote on top", async () => {
+  using world = new Workplace({ PROJECT_LOCK_CLAIM: "files" });
+  Deno.chmodSync(world.write("bin/tidy", "#!/bin/sh\necho tidy >> a.txt\n"), 0o755);
+  await world.agent("bo").does("echo bo >> a.txt && git add a.txt");
+  await world.agent("ada").does("tidy");
+  expectAnswer(await world.agent("ada").subagent("left").write("a.txt"), "deny", /"bo"/);
+});

@@ -62,8 +62,8 @@ Deno.test("check counts uncommitted changes by owner where agents have edited", 
   using world = new Hooked();
   assert.ok(await world.allows("ada", "PreToolUse", "Write", { file_path: `${world.root}/a.txt`, content: "new\n" }));
   world.write("app/a.txt", "new\n");
-  assert.match((await world.pl(["check"])).stdout, /changes: {2}1 file of .*ada.*\n$/);
+  assert.match((await world.pl(["check"])).stdout, /changes: {2}1 file by .*ada.*\n$/);
   world.write("app/b.txt", "by hand\n");
   const { stdout } = expectCode(await world.pl(["check"]), 3);
-  assert.match(stdout, /changes: {2}1 file of .*ada.*\n {2}changes: {2}1 file of the person\n/);
+  assert.match(stdout, /changes: {2}1 file by .*ada.*\n {2}changes: {2}1 file by the person\n/);
 });

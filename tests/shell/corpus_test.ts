@@ -9,6 +9,8 @@ const MISJUDGED = {
   fresh2: ["make -s -f -"],
   fresh3: [],
   fresh4: ["git request-pull"],
+  fresh5: [],
+  fresh6: [],
 };
 
 for (const file of CASE_FILES) {

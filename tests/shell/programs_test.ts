@@ -67,6 +67,7 @@ testEffects("find and xargs", [
 
 testEffects("editors", [
   ["sed -i.bak s/a/b/ a; sed -i '' -e s/a/b/ b; sed -ni p c", "write a; write b; write c"],
+  ["sed -i '' a", "write a"],
   ["sed -i s/a/b/ shared.json", "write shared.json"],
   ["sed -n '/new x/w out' a; sed 's/a/w b/' a", "write out"],
   ["awk '$1 > 2 { print ($2 > 3) }' a; awk '/a|b/ { print }' a", ""],
@@ -138,7 +139,18 @@ testEffects("one-liners", [
   ["python3 -c \"from pathlib import Path; (Path.home() / 'a').unlink()\"", "remove ~/a"],
   ["python3 -c \"from pathlib import Path\nfor p in Path('src').rglob('*'): p.write_text('')\"", "sweep src"],
   ["python3 -c \"import subprocess; subprocess.run(['git', 'gc'], cwd='../theirs')\"", "shared refs in ~/theirs"],
-  ["python3 -c \"def f(p): open(p, 'w')\nf('../theirs/a')\"", "maybe .; maybe ~/theirs/a"],
+  ["python3 -c \"def f(p): open(p, 'w')\nf('../theirs/a')\"", "write ~/theirs/a"],
+  ["python3 -c \"def f(p): open(p, 'w')\npool.submit(f, '../theirs/a')\"", "maybe .; maybe ~/theirs/a"],
+  [`python3 -c "def f(a: str, b='c'): shutil.copy(a, b)\nf('../theirs/a'); f('x', b='d')"`, "write c; write d"],
+  [`node -e "function save(p) { fs.writeFileSync(p, read('../theirs/a')) }; save('a')"`, "write a"],
+  [`python3 -c "a, b = '../theirs/a', 'b'; shutil.copy(a, b)"`, "write b"],
+  [`python3 -c "a, b = sys.argv[1:]; shutil.copy(a, b)" a ../theirs/b`, "write ~/theirs/b"],
+  [`node -e "const [, a, b] = process.argv; fs.copyFileSync(a, b)" ../theirs/a b`, "write b"],
+  [`d=$(node -p "path.resolve('docs')"); cd ..; touch $d/a`, "touch docs/a"],
+  [
+    `touch $(python3 -c "print(os.path.expanduser('~/a'))") $(python3 -c "print('a'); print('b')")`,
+    "touch ~/a; maybe .",
+  ],
   ["python3 -c \"with (Path('src') / 'a').open('w') as f: pass\"", "write src/a"],
   ["python3 -c \"import subprocess as sp; sp.run('rm a', shell=True)\"", "remove a"],
   ["python3 -c \"with TemporaryDirectory() as d: open(d + '/a', 'w')\"", "maybe ~/scratch/tmp"],

@@ -2,7 +2,7 @@
 
 import { absolute } from "../../checkout/paths.ts";
 import type { Call } from "../call.ts";
-import { asSomeFiles, baseName, dirName, isAmong, UNKNOWN } from "../values.ts";
+import { asSomeFiles, baseName, dirName, gapIn, isAmong, UNKNOWN } from "../values.ts";
 
 /** What is known of an expression. */
 export interface Value {
@@ -35,8 +35,8 @@ export function combined(
 
 export const joined = (directory: string, name: string): string => directory ? absolute(name, directory) : name;
 
-const SAME = "Path PurePath Pathname str String resolve absolute abspath realpath normpath normalize sorted list " +
-  "strip trim with_suffix filter";
+const SAME = "Path PurePath Pathname str String normpath normalize sorted list strip trim with_suffix filter";
+const ABSOLUTE = "resolve absolute abspath realpath";
 const TEMPORARY = "gettempdir tmpdir mkdtemp mkdtempSync makeTempDirSync TemporaryDirectory";
 const LISTINGS = "glob iglob rglob globSync iterdir walk scandir";
 
@@ -48,6 +48,7 @@ export function resultOf({ name = "", owner }: Value, given: readonly Value[], {
   if (name === "require") return { name: textsOf(args[0])[0].replace("node:", "") };
   if (name === "joinpath" || (name === "join" && !owner?.texts)) return { texts: path() };
   if (isAmong(name, SAME)) return { texts: path(owner?.texts ? [owner] : args).map((text) => text || ".") };
+  if (isAmong(name, ABSOLUTE)) return each((text) => gapIn(text) ? shell.path(text || ".") : text, subjects);
   if (isAmong(name, LISTINGS)) {
     const texts = name === "glob" || name === "iglob" || name === "globSync"
       ? path()

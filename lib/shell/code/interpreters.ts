@@ -34,13 +34,17 @@ function follow(
   language: Language,
   inline: string | undefined,
   operands: readonly string[],
+  printsResult = false,
 ): Status | void {
   const [file = "-", ...args] = operands, code = inline ?? call.content(file)();
   if (inline === undefined && isOwn(call, file)) return own(call, args);
   const isFile = inline === undefined && file !== "-";
   const showsImports = language === "python" || language === "javascript";
   if ((isFile && !showsImports) || !isKnown(code.slice(0, 1))) assumeConventions(call, args);
-  new Reader(call, language, inline === undefined ? args : operands, isFile ? file : undefined).read(code);
+  new Reader(call, language, inline === undefined ? args : operands, isFile ? file : undefined).read(
+    code,
+    printsResult,
+  );
 }
 
 function python(call: Call): Status | void {
@@ -62,7 +66,13 @@ function node(call: Call): Status | void {
   if (options.has("-v -h -c --check")) return;
   if (script) return call.runs(["npm", "run", script]);
   if (options.has("--test")) return nodeTests(call, options.operands);
-  return follow(call, "javascript", options.value("-e --eval -p --print -pe"), options.operands);
+  return follow(
+    call,
+    "javascript",
+    options.value("-e --eval -p --print -pe"),
+    options.operands,
+    options.has("-p --print -pe"),
+  );
 }
 
 /** Tests that are named are read like any script. */

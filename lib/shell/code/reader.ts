@@ -8,6 +8,7 @@
 import type { Call } from "../call.ts";
 import { assumeConventions } from "../programs/unknown.ts";
 import { dirName, isAmong, UNKNOWN } from "../values.ts";
+import { Parameters, unpackingAt } from "./bindings.ts";
 import { combined, joined, resultOf, textsOf, type Value } from "./expressions.ts";
 import { hasForeignCode } from "./imports.ts";
 import { type Language, type Token, tokensOf } from "./tokens.ts";
@@ -20,6 +21,10 @@ const STEPS_PER_TOKEN = 20;
 export class Reader {
   readonly #variables = new Map<string, Value>();
   readonly #writes: Writes;
+  readonly #printed: Value[] = [];
+  #parameters = new Parameters();
+  /** A first reading only learns what the program passes to its own functions. */
+  #isFirstReading = false;
   #tokens: Token[] = [];
   #at = 0;
 
@@ -34,14 +39,26 @@ export class Reader {
     for (const name of ["__file__", "__filename", "__FILE__"]) this.#variables.set(name, { texts: [file ?? UNKNOWN] });
   }
 
-  read(code: string): void {
+  /** With `printsResult`, the value of the last statement is the output. */
+  read(code: string, printsResult = false): void {
     const tokens = this.#load(code);
     if (hasForeignCode(this.call.within(this.file && dirName(this.file)), this.language, tokens)) {
       assumeConventions(this.call, this.args);
     }
-    this.#items("");
+    if (tokens.some(Parameters.areDefinedBy)) this.#parameters = this.#parametersIn(tokens);
+    const statements = this.#items(""), printed = printsResult ? statements.slice(-1) : this.#printed;
+    if (!this.file && printed.length === 1 && printed[0].texts?.length === 1 && !printed[0].items) {
+      this.call.printsLines(() => textsOf(printed[0]));
+    }
     const mentioned = tokens.flatMap(({ kind, text }) => kind === "string" && /^[^\n]*\//.test(text) ? [text] : []);
     this.#writes.finish(this.file ? [] : [...mentioned, ...this.args]);
+  }
+
+  #parametersIn(tokens: Token[]): Parameters {
+    const first = new Reader(this.call, this.language, this.args, this.file);
+    [first.#tokens, first.#isFirstReading] = [tokens, true];
+    first.#items("");
+    return first.#parameters;
   }
 
   #load(code: string): Token[] {
@@ -65,6 +82,8 @@ export class Reader {
     for (let next; (next = this.#peek()) && !ends.split(" ").includes(next);) {
       if (next === "for" || next === "foreach") this.#loop();
       else if (isAmong(next, KEYWORDS)) this.#at++;
+      else if (Parameters.areDefinedBy(this.#tokens[this.#at]) && this.#peek(2) === "(") this.#define();
+      else if ((ends === "" || ends === "}") && this.#unpacks()) continue;
       else if (next === "as") {
         this.#variables.set(this.#peek(1), items.at(-1) ?? {});
         this.#at += 2;
@@ -76,6 +95,34 @@ export class Reader {
       else this.#at++;
     }
     return items;
+  }
+
+  #define(): void {
+    const name = this.#peek(1);
+    this.#at += 2;
+    const start = this.#at, defaults = this.call.disk.budget.nested(() => this.#bracket()).filter(({ key }) => key);
+    const names = this.#tokens.slice(start, this.#at).filter(({ kind, text }, at, all) =>
+      kind === "name" && text !== "self" && "(,".includes(all[at - 1].text)
+    );
+    for (const [position, { text }] of names.entries()) {
+      const parameter = { ...defaults.find(({ key }) => key === text), key: text };
+      this.#variables.set(text, this.#parameters.valueOf(name, parameter, position));
+    }
+  }
+
+  #unpacks(): boolean {
+    const { names, length } = unpackingAt(this.#tokens, this.#at) ?? {};
+    if (!names) return false;
+    const start = this.#at += length!, given = this.call.disk.budget.nested(() => this.#items("; \n }"));
+    // However the arguments are sliced, the last name gets the last.
+    const isArgv = given.length === 1 && this.#tokens.slice(start, this.#at).some(({ text }) => /^@?argv$/i.test(text));
+    const values = isArgv
+      ? names.map((_, at) => ({ texts: [this.args[at + this.args.length - names.length] ?? UNKNOWN] }))
+      : given.length > 1
+      ? given
+      : given[0]?.items ?? [];
+    names.forEach((name, at) => this.#variables.set(name, values[at] ?? {}));
+    return true;
   }
 
   #loop(): void {
@@ -178,7 +225,9 @@ export class Reader {
   }
 
   #invoke(callee: Value, args: Value[]): Value {
-    this.#writes.follow(callee, args);
+    if (this.#isFirstReading) this.#parameters.noteCall(callee.name ?? "", args);
+    else this.#writes.follow(callee, args);
+    if (isAmong(callee.name, "print log")) this.#printed.push(args.length === 1 ? args[0] : {});
     return resultOf(callee, args, this.#writes.call);
   }
 }

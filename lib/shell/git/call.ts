@@ -66,9 +66,13 @@ export class GitCall {
     return checkout && (this.call.disk.newBranches.get(checkout.root) ?? attempt(() => readHead(checkout).branch));
   }
 
-  noteBranch(name: string | undefined): void {
-    const root = this.checkout()?.root;
-    if (root && name) this.call.disk.newBranches.set(root, name);
+  /** Notes that a worktree is now on a branch. If the command has just made that branch, it was never shared. */
+  noteBranch(name: string | undefined, worktree?: string): void {
+    const { disk } = this.call, path = this.checkout()?.root;
+    if (!path || !name) return;
+    disk.newBranches.set(worktree ?? path, name);
+    if (this.hasRef(`refs/heads/${name}`)) return;
+    disk.retract({ kind: "git", path, operation: { type: "shared", what: "branch", name } });
   }
 
   noteSetting(key: string, value: string, isGlobal = false): void {
@@ -87,6 +91,11 @@ export class GitCall {
   get worktrees(): GitCall[] {
     const checkout = this.checkout(), all = checkout && attempt(() => worktreesOf(checkout.commonDir));
     return all?.map(({ root }) => new GitCall(this.call.within(root), this.name, this.args, this.settings)) ?? [];
+  }
+
+  /** Whether a canonical path lies within any of the paths given to the command. */
+  reaches(paths: readonly string[], place: string): boolean {
+    return paths.some((path) => isWithin(place, this.call.disk.knownPart(this.call.path(path))));
   }
 
   setting(key: string): string | undefined {

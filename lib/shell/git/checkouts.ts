@@ -35,7 +35,7 @@ function worktree(git: GitCall): void {
   if (action === "add") {
     noteCheckout(call, name, git.checkout());
     const root = call.path(name), branch = options.value("-b -B") ?? second ?? baseName(name);
-    if (isKnown(root)) call.disk.newBranches.set(call.disk.resolve(root), branch);
+    if (isKnown(root)) git.noteBranch(branch, call.disk.resolve(root));
   }
   const path = () =>
     call.exists(name) ? name : git.worktrees.find(({ workTree }) => workTree?.endsWith(`/${name}`))?.workTree ?? name;

@@ -5,7 +5,8 @@ import type { Options } from "../options.ts";
 import { transfer } from "../programs/copy.ts";
 import { isAmong, isKnown } from "../values.ts";
 import { type GitCall, type GitModel, TRACKED } from "./call.ts";
-import { EVERYTHING, FROM_FILE, pathsGiven, pathspecOf } from "./pathspec.ts";
+import { FROM_FILE, pathsGiven, pathspecOf } from "./pathspec.ts";
+import { removeSubmodules, resetSubmodules } from "./submodules.ts";
 
 export const FILE_COMMANDS: Record<string, GitModel> = {
   add,
@@ -37,6 +38,22 @@ function unstage(git: GitCall, options: Options, paths: readonly string[]): void
   });
 }
 
+/** Checks out the files of `revision`. Unforced, Git spares untracked files, but never ignored ones. */
+function overlay(git: GitCall, revision: string | undefined, paths: readonly string[], force: boolean): void {
+  if (isHead(revision)) return;
+  const layers: Layer[] = force ? ["untracked", "ignored"] : ["ignored"];
+  git.does({ type: "overlay", paths: pathspecOf(git, paths), layers, revision: isKnown(revision!) ? revision! : "" });
+}
+
+/** Puts files back as the index or `revision` has them, in submodules too if asked. */
+function revert(git: GitCall, revision: string | undefined, paths: readonly string[], layers: readonly Layer[]): void {
+  discard(git, paths, layers);
+  overlay(git, revision, paths, true);
+  const options = git.options();
+  if (options.has("--no-recurse-submodules")) return;
+  if (options.has("--recurse-submodules") || git.flag("submodule.recurse")) resetSubmodules(git, paths);
+}
+
 function add(git: GitCall): void {
   const options = git.options(`${FROM_FILE} --chmod`), paths = pathsGiven(git, options);
   const isTrackedOnly = options.has("-u --update -p --patch -i --interactive -e --edit --renormalize");
@@ -57,7 +74,6 @@ function commit(git: GitCall): void {
   else if (options.has("-o --only")) git.does({ type: "change" }, { indexOnly: true });
   else commits([], ["staged"]);
   if (options.has("-i --include")) commits([], ["staged"]);
-  if (options.has("--amend")) git.does({ type: "switch" }, { indexOnly: true });
 }
 
 /** Whether a lone word names a commit or a file; absent when only Git can tell, as for a file that was deleted. */
@@ -85,11 +101,11 @@ function checkout(git: GitCall): void {
     moveHead(git, source, creates, options.has("-f --force"));
     return git.noteBranch(options.value("-b -B --orphan") ?? (isHead(source) ? undefined : source));
   }
-  // Taking one side of a conflict in a named file loses only the markers.
+  // Taking one side of a conflict in a named file is an edit: mostly it loses only the markers.
   const isResolving = options.has("--ours --theirs -2 -3") &&
     paths.every((path) => git.call.exists(path) && !git.call.isDirectory(path));
-  if (isResolving) git.changesFiles();
-  else discard(git, paths, source ? TRACKED : ["unstaged"]);
+  if (isResolving) git.call.does("write", paths);
+  else revert(git, source, paths, source ? TRACKED : ["unstaged"]);
 }
 
 function switchBranch(git: GitCall): void {
@@ -101,7 +117,8 @@ function switchBranch(git: GitCall): void {
 }
 
 function moveHead(git: GitCall, target: string | undefined, creates: boolean, force: boolean): void {
-  if (force) git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
+  if (force) revert(git, target, [], TRACKED);
+  else if (target !== git.branch) overlay(git, target, [], false);
   if (!isHead(target) && target !== git.branch) git.does({ type: "switch" });
   else if (creates || target) git.changesFiles();
 }
@@ -109,8 +126,9 @@ function moveHead(git: GitCall, target: string | undefined, creates: boolean, fo
 function restore(git: GitCall): void {
   const options = git.options(`-s --source ${FROM_FILE}`), paths = pathsGiven(git, options);
   if (!paths.length && !options.has("-p --patch")) return;
-  if (!options.has("-S --staged")) discard(git, paths, ["unstaged"]);
-  else if (options.has("-W --worktree")) discard(git, paths, TRACKED);
+  const source = options.value("-s --source");
+  if (!options.has("-S --staged")) revert(git, source, paths, ["unstaged"]);
+  else if (options.has("-W --worktree")) revert(git, source, paths, TRACKED);
   else unstage(git, options, paths);
 }
 
@@ -120,7 +138,7 @@ function reset(git: GitCall): void {
   const startsWithPath = !hasMode && target !== undefined && namesCommit(git, target) === false;
   const paths = pathsGiven(git, options, operands.slice(beforeDashes ?? (startsWithPath ? 0 : 1)));
   const hasPaths = paths.length > 0 || options.has("-p --patch");
-  if (options.has("--hard")) discard(git, [], TRACKED);
+  if (options.has("--hard")) revert(git, target, [], TRACKED);
   else if (options.has("--merge")) discard(git, [], ["staged"]);
   else if (!options.has("--soft --keep")) unstage(git, options, isKnown(target ?? "") || hasPaths ? paths : operands);
   else if (isHead(target)) git.changesIndex();
@@ -144,18 +162,26 @@ function clean(git: GitCall): void {
       ? ["untracked", "ignored"]
       : ["untracked"],
     ...spare.length > 0 && !isIgnoredOnly && { spare },
-    ...topOnly && { topOnly },
+    ...topOnly ? { topOnly } : force > 1 && { nested: true },
   });
   // A second -f also takes the checkouts that are nested in this one.
-  if (force > 1 && !topOnly) git.call.does("touchAll", paths.filter((path) => git.call.isDirectory(path)));
+  if (force < 2 || topOnly) return;
+  const directories = paths.filter((path) => git.call.isDirectory(path));
+  git.call.does("touchAll", directories);
+  // A scan finds those that are untracked, but does not look into ignored directories.
+  const worktrees = options.has("-x -X") ? git.worktrees.map(({ workTree }) => workTree!) : [];
+  git.call.does("purge", worktrees.filter((root) => root !== git.workTree && git.reaches(directories, root)));
 }
 
 function rm(git: GitCall): void {
   const options = git.options(FROM_FILE), paths = pathsGiven(git, options);
   if (options.has("-n --dry-run") || !paths.length) return;
   if (options.has("--cached")) unstage(git, options, paths);
-  else if (options.has("-f --force")) discard(git, paths, TRACKED);
-  else git.changesFiles(); // Git itself refuses to remove a changed file.
+  else if (!options.has("-f --force")) git.changesFiles(); // Git itself refuses to remove a changed file.
+  else {
+    discard(git, paths, TRACKED);
+    removeSubmodules(git, paths);
+  }
 }
 
 function mv(git: GitCall): void {

@@ -7,6 +7,7 @@ import { isAmong } from "../values.ts";
 import { type GitCall, type GitModel, TRACKED } from "./call.ts";
 import { EVERYTHING, pathspecOf } from "./pathspec.ts";
 import { shelveBriefly } from "./stash.ts";
+import { submodule } from "./submodules.ts";
 
 export const HISTORY_COMMANDS: Record<string, GitModel> = {
   merge,
@@ -15,10 +16,10 @@ export const HISTORY_COMMANDS: Record<string, GitModel> = {
   apply,
   bisect,
   submodule,
-  "cherry-pick": (git) => git.changesFiles(),
-  revert: (git) => git.changesFiles(),
+  "cherry-pick": proceed,
+  revert: proceed,
   mergetool: (git) => git.changesFiles(),
-  am: (git) => git.options().has("--show-current-patch") ? undefined : git.changesFiles(),
+  am: (git) => git.options().has("--show-current-patch") ? undefined : proceed(git),
   subtree: (git) => isAmong(git.args[0], "add merge pull") ? git.changesFiles() : git.shares("refs"),
   "sparse-checkout": (git) => isAmong(git.args[0], "list check-rules") ? undefined : git.changesFiles(),
   lfs: (git) => isAmong(git.args[0], "ls-files status env version locks fetch push") ? undefined : git.mayWrite(),
@@ -31,6 +32,7 @@ export const HISTORY_COMMANDS: Record<string, GitModel> = {
 };
 
 const MAY_UNSTAGE: GitOperation = { type: "unstage", paths: EVERYTHING, partly: true };
+const STOPPED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "sequencer", "rebase-apply"];
 const RESUMING = "--continue --abort --skip --quit --edit-todo";
 const VALUED = "-m -F -s --strategy -X --strategy-option --onto -x --exec --depth";
 
@@ -41,13 +43,22 @@ function autostash(git: GitCall, options: Options, isRebase: boolean): void {
   git.does(MAY_UNSTAGE); // Only new files come back staged.
 }
 
+/** To abort or skip a stopped step is `reset --merge`: what is staged or in conflict goes, and the rest stays. */
+function proceed(git: GitCall): void {
+  const isStopped = () => STOPPED.some((name) => git.call.exists(`${git.checkout()?.gitDir}/${name}`));
+  if (git.options().has("--abort --skip") && isStopped()) {
+    git.does({ type: "discard", paths: EVERYTHING, layers: ["staged"] });
+  }
+  git.changesFiles();
+}
+
 function merge(git: GitCall): void {
   const options = git.options(VALUED);
   if (options.has("--dry-run")) return;
   const isRebase = git.name === "pull" && !options.has("--no-rebase") &&
     (options.has("-r --rebase") || !!git.flag("pull.rebase"));
   autostash(git, options, isRebase);
-  git.changesFiles();
+  proceed(git);
 }
 
 function rebase(git: GitCall): void {
@@ -72,7 +83,7 @@ function apply(git: GitCall): void {
   const inside = call.within(git.workTree).within(options.value("--directory"));
   for (const file of options.operands.length ? options.operands : ["-"]) {
     const files = patchedFiles(call.content(file)(), Number(options.value("-p") ?? 1));
-    if (!files.length && !git.checkout()) inside.does("unpack", ".");
+    if (!files.length) inside.does("unpack", ".");
     if (!options.has("--exclude --include")) inside.does("write", files);
   }
 }
@@ -82,17 +93,6 @@ function bisect(git: GitCall): void {
   if (!action || isAmong(action, "log view visualize terms help")) return;
   git.does({ type: "switch" });
   if (action === "run") git.call.runs(command);
-}
-
-function submodule(git: GitCall): void {
-  const [action = "status"] = git.options().operands;
-  if (isAmong(action, "status summary")) return;
-  if (action !== "foreach") return git.changesFiles();
-  const script = git.args.slice(git.args.indexOf(action) + 1).join(" ").replace(/^(--\w+ |-q )+/, "");
-  const top = git.call.within(git.workTree);
-  for (const [, path] of top.content(".gitmodules")().matchAll(/^\s*path\s*=\s*(.+)/gm)) {
-    top.within(path).runsScript(script);
-  }
 }
 
 function rewriteAll(git: GitCall): void {

@@ -13,6 +13,8 @@ export function isOwn(call: Call, word: string): boolean {
 
 export function own(call: Call, args: readonly string[] = call.args): Status | void {
   const { disk, shell } = call, dashes = args.indexOf("--");
-  disk.record({ kind: "own", path: disk.knownPart(shell.cwd), args: args.map((arg) => isKnown(arg) ? arg : "") });
+  const setsLockId = (shell.get("PROJECT_LOCK_ID") || undefined) !== shell.around.env("PROJECT_LOCK_ID");
+  const known = args.map((arg) => isKnown(arg) ? arg : "");
+  disk.record({ kind: "own", path: disk.knownPart(shell.cwd), args: known, ...setsLockId && { setsLockId } });
   if (args[0] === "run" && dashes > 0) return call.runs(args.slice(dashes + 1));
 }

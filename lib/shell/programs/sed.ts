@@ -17,8 +17,10 @@ const COMMAND = String.raw`(?<address>(?:[\d$,~+! ]|\/(?:\\.|[^\\/\n])*\/)*)` +
 type Command = Partial<Record<"address" | "from" | "to" | "flags" | "file" | "other", string>>;
 
 export function sed(call: Call): void {
-  // BSD's -i takes its suffix as the next word.
-  const args = call.args.filter((arg, at) => !(/^-\w*i$/.test(call.args[at - 1] ?? "") && /^(\.\w+)?$/.test(arg)));
+  // BSD's -i takes its suffix as the next word, if a script and a file still follow.
+  const isSuffix = (arg: string, at: number) =>
+    /^(\.\w+)?$/.test(arg) && /^-\w*i$/.test(call.args[at - 1] ?? "") && call.args.length > 3;
+  const args = call.args.filter((arg, at) => !isSuffix(arg, at));
   const options = new Options(args, "-e --expression -f --file -l", { attached: "-i" });
   const isInline = !options.has("-e --expression -f --file"), files = options.operands.slice(isInline ? 1 : 0);
   const script = (isInline ? options.operands.slice(0, 1) : options.values("-e --expression")).join("\n");

@@ -84,6 +84,7 @@ const PAST_LIMITS = {
   "a variable that doubles": `x=a; ${"x=$x$x; ".repeat(60)}`,
   "loops that multiply": `${"for i in {1..99}; do ".repeat(6)}ls${"; done".repeat(6)}`,
   "brackets without end in inline code": `python3 -c '${"(".repeat(100_000)}'`,
+  "definitions without end in inline code": `python3 -c '${"def f(".repeat(5000)}'`,
   "a find expression without end": `find . ${"-name a ".repeat(50_000)}-delete`,
   "patterns nested without end": `case a in ${"@(".repeat(20_000)}a${")".repeat(20_000)}) ;; esac`,
 };

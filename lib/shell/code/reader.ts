@@ -113,7 +113,7 @@ export class Reader {
   #unpacks(): boolean {
     const { names, length } = unpackingAt(this.#tokens, this.#at) ?? {};
     if (!names) return false;
-    const start = this.#at += length!, given = this.call.disk.budget.nested(() => this.#items("; \n }"));
+    const start = this.#at += length!, given = this.#items("; \n }");
     // However the arguments are sliced, the last name gets the last.
     const isArgv = given.length === 1 && this.#tokens.slice(start, this.#at).some(({ text }) => /^@?argv$/i.test(text));
     const values = isArgv

@@ -68,7 +68,9 @@ class Game extends Clients {
 
     const runs = answer.decision !== "deny" && fate !== "declined";
     const { must, may, lost } = await (runs ? this.#run(actor, commands, world.root) : this.#rehearse(actor, commands));
-    assert.ok(!must || answer.decision !== "pass", "Silence over someone else's work");
+    // To stage a file by name is to choose it for the commit.
+    const isChosen = /git add \w.*git commit/.test(text) && !lost.length;
+    assert.ok(!must || isChosen || answer.decision !== "pass", "Silence over someone else's work");
     // Within one call, the hook assumes the worst of what is moved, popped or unstaged.
     const isVague = /(mv |pop|git reset -q;).*(git|rm)/.test(text);
     assert.ok(may || isVague || answer.decision === "pass", `A needless objection\n${answer.text}`);

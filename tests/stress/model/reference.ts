@@ -97,7 +97,8 @@ export class Reference {
         if (!id) break;
         const maker = this.stashers.get(id);
         if (rivals.includes(this.relation(caller, maker))) return { must: true, may: true };
-        if (kind === "pop") break;
+        const hasOwn = Object.keys(before.stashes).some((id) => this.stashers.get(id).session === caller.session);
+        if (kind === "pop") return { must: false, may: maker === PERSON && hasOwn };
         const lost = this.lost(before, after)
           .filter((line) => !maker.session || this.editsIn([line])[0].author.session !== maker.session);
         return judge([...rivals, "closed"], lost, linesIn(entry), [...this.movers.keys()], [maker]);

@@ -1,4 +1,4 @@
-/** The layout of the corpus's fixture (see `corpus.py`), and the rule by which effects meet its locks. @module */
+/** The checkouts among which the corpus was labelled, and the rule by which effects meet its locks. @module */
 
 import { isWithin } from "../../lib/checkout/paths.ts";
 import { findCheckout, readHead, rootOfGitDir, worktreesOf } from "../../lib/checkout/repository.ts";

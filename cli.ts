@@ -5,6 +5,6 @@
  */
 
 import { main } from "./lib/commands/main.ts";
-import { exitWhenDone } from "./lib/exit.ts";
+import { exitSoon } from "./lib/exit.ts";
 
-exitWhenDone(await main(Deno.args));
+exitSoon(await main(Deno.args));

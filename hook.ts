@@ -4,7 +4,7 @@
  * @module
  */
 
-import { exitWhenDone } from "./lib/exit.ts";
+import { exitSoon } from "./lib/exit.ts";
 import { runHook } from "./lib/hook/main.ts";
 
 // `parseArgs` would load node:util, which takes as long as all else that the hook does.
@@ -18,4 +18,4 @@ await runHook({
   stateDirectory: option("--state-dir"),
   cli: option("--cli"),
 });
-exitWhenDone(0);
+exitSoon(0);

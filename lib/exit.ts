@@ -1,7 +1,9 @@
 /**
- * Ends the process once nothing is left to do. At once would be too early for Deno to cache the compiled script, and
- * to let it wind down by itself takes several milliseconds.
+ * Ends the process after one turn of the event loop, in which Deno caches the compiled script. To let it wind down by
+ * itself would take several milliseconds, and for ever after a read from the terminal.
  */
-export function exitWhenDone(code: number): void {
-  addEventListener("beforeunload", () => Deno.exit(code));
+export function exitSoon(code: number): void {
+  const exit = () => Deno.exit(code);
+  // Any asynchronous operation gives that turn. A timer takes 5 ms to set up.
+  Deno.stat("/").then(exit, exit);
 }

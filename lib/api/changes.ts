@@ -58,7 +58,7 @@ export async function changesAtHand(root: string, options: SessionOptions): Prom
   if (!checkout) return [];
   using store = openStore();
   using ledger = new Ledger(store, checkout);
-  const within = isSmall(checkout) ? [""] : ledger.knownPaths();
+  const within = isSmall(checkout) ? [""] : ledger.histories.knownPaths();
   const found = within.length
     ? await attribute(ledger, identifyCaller(store, options.session), { within, quick: true })
     : [];
@@ -94,7 +94,7 @@ export async function adopt(paths: readonly string[], options: AdoptOptions = {}
     for (const { ledger, taken } of takings.filter(({ taken }) => taken.length)) {
       audit(store, ledger.checkout.root, taken.map(({ change }) => change), caller);
       for (const { file } of taken) ledger.assign(file!, heir);
-      ledger.save();
+      ledger.histories.save();
     }
   });
   return adopted;

@@ -17,20 +17,10 @@ import type { Change } from "../checkout/status/scan.ts";
 import { changeTimeOf, contentTimeOf, stampOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
 import type { Layer } from "../shell/effects.ts";
-import { authorsOf, distinctActors, wasCleared } from "./calls.ts";
-import type { Actor } from "./sessions.ts";
+import { authorsOf, wasCleared } from "./authorship.ts";
+import { ABSENT, Histories, since, supersedes, type Version } from "./histories.ts";
+import { type Actor, distinctActors } from "./sessions.ts";
 import type { Store } from "./store.ts";
-
-interface Version {
-  readonly serial: number;
-  /** A blob id; {@link ABSENT}; or null if it was not read. */
-  readonly content: string | null;
-  readonly authors: readonly Actor[];
-  readonly stamp: string;
-  readonly changedAt: number;
-  /** The commit that was checked out when it was seen. */
-  readonly head: string | null;
-}
 
 /** A file as it is now. */
 export interface SeenFile {
@@ -47,19 +37,19 @@ export interface SeenFile {
   readonly history: readonly Version[];
 }
 
-export const ABSENT = "";
 /** Hashing only lets an unchanged content keep its authors, so one look need not read more than this. */
 const MOST_BYTES_HASHED = 32 << 20;
 const COST_OF_A_FILE = 16 << 10;
 
-/** Reads at once, but writes only at `save`, so that a hook call commits once and `explain` never. */
 export class Ledger implements Disposable {
-  readonly #unsaved = new Map<string, readonly Version[]>();
+  readonly histories: Histories;
   #bytesHashed = 0;
   #head?: Head;
   #commits?: Commits;
 
-  constructor(readonly store: Store, readonly checkout: Checkout) {}
+  constructor(readonly store: Store, readonly checkout: Checkout) {
+    this.histories = new Histories(store, checkout.root);
+  }
 
   /** Looks at one file. */
   async look(path: string): Promise<SeenFile> {
@@ -97,7 +87,7 @@ export class Ledger implements Disposable {
   async isStaged(file: SeenFile): Promise<boolean> {
     const { path, indexed, history } = file;
     if (!indexed || !history.at(-1)?.authors.length) return false;
-    if (this.#unsaved.has(path) || history.length === 1) {
+    if (this.histories.isUnsaved(path) || history.length === 1) {
       const [object, headLog] = [this.#looseObject(indexed), lstat(`${this.checkout.gitDir}/logs/HEAD`)];
       if (!object || (headLog && changeTimeOf(object) <= changeTimeOf(headLog))) return false;
     } else if (history.at(-1)!.head !== this.#commit) return false;
@@ -106,41 +96,15 @@ export class Ledger implements Disposable {
     return false;
   }
 
-  knownPaths(): string[] {
-    return this.store.all<{ path: string }>("SELECT DISTINCT path FROM edits WHERE root = ?", this.checkout.root)
-      .map(({ path }) => path);
-  }
-
   /** Makes all of a change one actor's. */
   assign({ path, indexed, history }: SeenFile, actor: Actor): void {
     const present = { ...history.at(-1)!, authors: [actor], head: this.#commit };
-    this.#unsaved.set(path, [{ ...present, serial: 0, content: indexed }, { ...present, serial: 1 }]);
+    this.histories.set(path, [{ ...present, serial: 0, content: indexed }, { ...present, serial: 1 }]);
   }
 
   /** Forgets the past of a file in which nobody has work any more. */
   forget({ path, history }: SeenFile): void {
-    this.#unsaved.set(path, [{ ...history.at(-1)!, authors: [] }]);
-  }
-
-  /** Forgets every file that a scan of the whole tree, begun at `since`, did not find changed. */
-  forgetAllBut(changes: readonly Change[], since: number): void {
-    this.store.run(
-      "DELETE FROM edits WHERE root = ? AND changed_at < ? AND path NOT IN (SELECT value FROM json_each(?))",
-      ...[this.checkout.root, since, JSON.stringify(changes.map(({ path }) => path))],
-    );
-  }
-
-  save(): void {
-    for (const [path, history] of this.#unsaved) {
-      this.store.run("DELETE FROM edits WHERE root = ? AND path = ?", this.checkout.root, path);
-      for (const { serial, content, authors, stamp, changedAt, head } of history) {
-        this.store.run(
-          "INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-          ...[this.checkout.root, path, serial, content, JSON.stringify(authors), stamp, changedAt, head],
-        );
-      }
-    }
-    this.#unsaved.clear();
+    this.histories.set(path, [{ ...history.at(-1)!, authors: [] }]);
   }
 
   get head(): Head {
@@ -156,7 +120,7 @@ export class Ledger implements Disposable {
   }
 
   async #see(path: string, info: Deno.FileInfo | undefined, indexed: string, differs: boolean): Promise<SeenFile> {
-    const past = this.#historyOf(path);
+    const past = this.histories.of(path);
     const last = past.at(-1);
     const seen = (history: readonly Version[]) => ({ path, info, indexed, differsFromIndex: differs, history });
     if (!last && !info && !differs && !indexed) return seen([]);
@@ -176,7 +140,7 @@ export class Ledger implements Disposable {
     const isFresh = last && next.serial !== last.serial &&
       wasCleared(this.store, childOf(this.checkout.root, path), last.changedAt, changedAt);
     const history = [...isFresh ? [] : last && supersedes(next, last, indexed) ? past.slice(0, -1) : past, next];
-    this.#unsaved.set(path, history);
+    this.histories.set(path, history);
     return seen(history);
   }
 
@@ -217,14 +181,6 @@ export class Ledger implements Disposable {
     return authorsOf(this.store, childOf(root, path), occasion);
   }
 
-  #historyOf(path: string): readonly Version[] {
-    return this.#unsaved.get(path) ?? this.store.all<Omit<Version, "authors"> & { authors: string }>(
-      `SELECT serial, content, authors, stamp, changed_at AS changedAt, head FROM edits
-       WHERE root = ? AND path = ? ORDER BY serial`,
-      ...[this.checkout.root, path],
-    ).map((row) => ({ ...row, authors: JSON.parse(row.authors) }));
-  }
-
   async #hash(path: string, info: Deno.FileInfo): Promise<string | null> {
     const cost = info.size + COST_OF_A_FILE;
     if (this.#bytesHashed + cost > MOST_BYTES_HASHED) return null;
@@ -255,16 +211,4 @@ export class Ledger implements Disposable {
   async #openCommits(): Promise<Commits> {
     return this.#commits ??= await (await import("../checkout/deep.ts")).Commits.open(this.checkout);
   }
-}
-
-/** The versions after the last that had `content`, or all. */
-function since(history: readonly Version[], content: string | undefined): readonly Version[] {
-  return history.slice(history.findLastIndex((version) => version.content === content) + 1);
-}
-
-/** A run of steps by the same authors is kept as one, unless Git may have recorded a content along the way. */
-function supersedes(next: Version, last: Version, indexed: string): boolean {
-  return next.serial === last.serial ||
-    (next.head === last.head && last.content !== indexed &&
-      JSON.stringify(next.authors) === JSON.stringify(last.authors));
 }

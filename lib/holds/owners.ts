@@ -1,7 +1,6 @@
 /** What the author of a change is to one caller today. @module */
 
-import { distinctActors } from "./calls.ts";
-import { type Actor, currentSession, PERSON, readSession } from "./sessions.ts";
+import { type Actor, currentSession, distinctActors, PERSON, readSession } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 /** Someone whose work is in a change. */

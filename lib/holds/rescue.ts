@@ -36,7 +36,7 @@ export interface RescueEntry {
 
 export type Rescued = Omit<RescueEntry, "id" | "size"> & { readonly bytes: Uint8Array };
 
-export const RESCUE: Layout = {
+const RESCUE: Layout = {
   file: "rescue.sqlite3",
   migrations: [`
 CREATE TABLE contents (content UNIQUE, bytes);
@@ -47,8 +47,8 @@ CREATE INDEX entries_by_age ON entries (at)`],
 
 export const LARGEST_FILE = 16 << 20;
 export const LARGEST_IGNORED_FILE = 1 << 20;
-export const LARGEST_TOTAL = 1 << 30;
-export const LONGEST_KEPT = 30 * DAY;
+const LARGEST_TOTAL = 1 << 30;
+const LONGEST_KEPT = 30 * DAY;
 const LONGEST_CAUSE = 200;
 
 export function openRescue(directory: string = stateDirectory(), patience: number = 30 * SECOND): Database {

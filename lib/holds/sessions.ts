@@ -44,6 +44,10 @@ const LONGEST_PAUSE = HOUR;
 /** The end and the start that make up one `/clear` come within this span. */
 const CLEAR_SPAN = 10 * SECOND;
 
+export function distinctActors<T extends Actor>(actors: readonly T[]): T[] {
+  return [...new Map(actors.map((actor) => [`${actor.session}\0${actor.agent ?? ""}`, actor])).values()];
+}
+
 /** The actor behind an id from a payload or a marker. Some clients give subagents session ids of their own. */
 export function actorOf(store: Store, session: string, agent?: string): Actor {
   const parent = store.get<{ session: string }>("SELECT session FROM subagents WHERE id = ?", session);

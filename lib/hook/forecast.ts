@@ -2,7 +2,8 @@
 
 import { childOf } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
-import { type Scope, writersOf } from "../holds/calls.ts";
+import { writersOf } from "../holds/authorship.ts";
+import type { Scope } from "../holds/calls.ts";
 import type { SeenFile } from "../holds/edits.ts";
 import { isRival, type Owner } from "../holds/owners.ts";
 import { LARGEST_IGNORED_FILE } from "../holds/rescue.ts";

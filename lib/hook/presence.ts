@@ -1,7 +1,8 @@
 /** A session's presence in checkouts: its leases, and what it is told on being there. @module */
 
 import type { Checkout } from "../checkout/repository.ts";
-import { isWritingInBackground, ranWideCall } from "../holds/calls.ts";
+import { ranWideCall } from "../holds/authorship.ts";
+import { isWritingInBackground } from "../holds/calls.ts";
 import { obstacleIn } from "../holds/holder.ts";
 import { claimLease, releaseLease, rootsLeasedBy, takeOverLease } from "../holds/leases.ts";
 import { runningSubagents } from "../holds/sessions.ts";

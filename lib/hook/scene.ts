@@ -74,7 +74,7 @@ export class Scene implements Surroundings, Disposable {
   }
 
   saveLedgers(): void {
-    for (const ledger of this.#ledgers.values()) ledger.save();
+    for (const ledger of this.#ledgers.values()) ledger.histories.save();
   }
 
   [Symbol.dispose](): void {

@@ -20,8 +20,8 @@ export async function survey(scene: Scene, checkout: Checkout): Promise<OwnedCha
     owned.push({ path, layers, owners: owners.of(await ledger.authorsIn(await ledger.lookAt(change), layers)) });
   }
   scene.store.transaction(() => {
-    ledger.forgetAllBut(changes, scene.now);
-    ledger.save();
+    ledger.histories.forgetAllBut(changes.map(({ path }) => path), scene.now);
+    ledger.histories.save();
   });
   return owned;
 }

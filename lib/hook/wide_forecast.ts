@@ -10,9 +10,8 @@ import {
 } from "../checkout/deep.ts";
 import { below, childOf } from "../checkout/paths.ts";
 import { type Checkout, checkoutAt } from "../checkout/repository.ts";
-import { distinctActors } from "../holds/calls.ts";
 import { isRival } from "../holds/owners.ts";
-import type { Actor } from "../holds/sessions.ts";
+import { type Actor, distinctActors } from "../holds/sessions.ts";
 import { othersAt, standsAside } from "../holds/visits.ts";
 import type { OwnedChange, Stake } from "../policy/guard.ts";
 import { judgeSwitch } from "../policy/shared_state.ts";

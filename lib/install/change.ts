@@ -6,7 +6,7 @@
  * @module
  */
 
-import { canonical, parentOf } from "../checkout/paths.ts";
+import { canonical, nameOf, parentOf } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
 import { ifPresent, listDirectory, lstat, publish } from "../files.ts";
 import { WINDOWS } from "./programs.ts";
@@ -88,6 +88,11 @@ function writing(path: string, write: (target: string, draft: string) => void): 
   const apply = () => {
     const target = canonical(path);
     Deno.mkdirSync(parentOf(target), { recursive: true });
+    // An install that was killed has left its draft.
+    const isDraft = ({ name }: Deno.DirEntry) => name.replace(/\.\d+\.draft$/, "\0") === `${nameOf(target)}\0`;
+    for (const { name } of listDirectory(parentOf(target)).filter(isDraft)) {
+      Deno.removeSync(`${parentOf(target)}/${name}`);
+    }
     write(target, `${target}.${Deno.pid}.draft`);
   };
   return { action: lstat(path) ? "update" : "create", path, apply };

@@ -105,7 +105,7 @@ function valuesOf(part: WordPart, shell: Shell): readonly string[] {
 }
 
 /** Follows a substituted script and gives what it prints. */
-export function outputOf(script: ParsedScript | undefined, shell: Shell): Lazy {
+function outputOf(script: ParsedScript | undefined, shell: Shell): Lazy {
   const output: Lazy[] = [];
   runSubshell(statementsOf(script), shell, { input: new Input(), output });
   return textOf(output, shell.disk);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { PROJECT } from "../support/world.ts";
 import { aitLock, session, Team } from "../tasks/team.ts";
 
-const DENO_VERSION = JSON.parse(Deno.readTextFileSync(`${PROJECT}/package.json`)).dependencies.deno;
+const DENO_VERSION = JSON.parse(Deno.readTextFileSync(`${PROJECT}/package.json`)).optionalDependencies.deno;
 
 const states = ({ json }) => json.findings.map(({ state }) => state);
 

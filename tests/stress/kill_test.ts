@@ -125,6 +125,7 @@ const OPERATIONS = {
       const settings = world.read("app/.claude/settings.json");
       assert.equal(JSON.parse(settings).model, "mine");
       await succeeds(world, "install", "claude", "--project");
+      assert.equal((await world.run(["find", world.home, "-name", "*.draft"])).stdout, "");
       await world.lock("ada");
       const { command } = JSON.parse(world.read("app/.claude/settings.json")).hooks.PreToolUse[0].hooks[0];
       const stdin = world.payload("bo", "Write", { file_path: "a.txt" });

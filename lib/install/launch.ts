@@ -27,8 +27,11 @@ export interface Launch {
 // Gemini and Copilot would take the status of a missing program for a refusal of every call.
 const MISSING = "project-lock is missing, so nothing is protected: install it again";
 
-/** Deno caches what V8 compiles at load, so compiling all of the hook then spares every later call from compiling. */
-const QUICK_START = "--v8-flags=--no-lazy,--min-semi-space-size=4";
+/**
+ * Deno caches what V8 compiles at load, so compiling all of the hook then spares every later call from compiling.
+ * The other two save a seventh of a large scan, which is over before the top compiler or a larger heap would pay.
+ */
+const QUICK_START = "--v8-flags=--no-lazy,--no-turbofan,--max-semi-space-size=1";
 
 export function hookCommand({ client, shared }: Launch): HookCommand {
   const { deno, hook, hookCache, launcher, permissions } = runtimePaths();

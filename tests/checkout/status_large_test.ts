@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { checkoutAt } from "../../lib/checkout/repository.ts";
 import { statOf } from "../../lib/checkout/status/entry.ts";
-import { arrange, foldersIn, Scope } from "../../lib/checkout/status/folder.ts";
 import { readIndex } from "../../lib/checkout/status/index.ts";
 import { Preload } from "../../lib/checkout/status/preload.ts";
 import { World } from "../support/world.ts";
@@ -18,13 +17,13 @@ Deno.test("a tree large enough for threads", { ignore: navigator.hardwareConcurr
   world.git(root, "commit", "-qm", "Many files");
 
   await t.step("gets from a thread the stat data that it would read itself", async () => {
-    const folders = foldersIn(arrange(readIndex(checkoutAt(root)).entries), new Scope());
-    using preload = new Preload(`${root}/`, folders);
-    // Asking about the first file lets the thread work all the way back to it.
-    const first = folders.find(({ files }) => files.length);
-    for (let tries = 0; tries < 2000 && !preload.take(first, 0); tries++) await new Promise((go) => setTimeout(go, 10));
-    for (const folder of [first, folders.at(-1)]) {
-      assert.deepEqual(preload.take(folder, 0), statOf(Deno.lstatSync(`${root}/${folder.files[0].path}`)));
+    const { entries } = readIndex(checkoutAt(root));
+    using preload = new Preload(`${root}/`, entries);
+    // The thread skips each file that is asked for too soon, and works back to the next.
+    let next = 0;
+    while (!preload.take(entries[next])) await new Promise((go) => setTimeout(go, 10, next++));
+    for (const entry of [entries[next], entries.at(-1)]) {
+      assert.deepEqual(preload.take(entry), statOf(Deno.lstatSync(`${root}/${entry.path}`)));
     }
   });
 

@@ -28,6 +28,8 @@ export function indexVersion(header: DataView): number {
 export class IndexEntry {
   /** Ends in `/` for a whole directory, which only a sparse index has. */
   path = "";
+  /** Where another thread leaves its stat data, if one is asked to. */
+  slot = -1;
 
   constructor(readonly source: EntrySource, readonly at: number) {}
 

@@ -62,6 +62,10 @@ export class Scope {
     return this.#whole || selfAndParents(withoutSlash(path)).some((part) => this.#named.has(part));
   }
 
+  select(entries: readonly IndexEntry[]): readonly IndexEntry[] {
+    return this.#whole ? entries : entries.filter(({ path }) => this.covers(path));
+  }
+
   /** Whether it covers `path` or anything below. */
   touches(path: string): boolean {
     return this.covers(path) || this.#above.has(withoutSlash(path));

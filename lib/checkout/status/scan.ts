@@ -15,6 +15,7 @@ import { ContentCheck } from "./content.ts";
 import type { IndexEntry } from "./entry.ts";
 import { arrange, Scope } from "./folder.ts";
 import { readIndex } from "./index.ts";
+import { Preload } from "./preload.ts";
 import { findStaged } from "./staged.ts";
 import { findStrays } from "./strays.ts";
 import { Walk } from "./worktree.ts";
@@ -58,14 +59,24 @@ export interface ScanOptions {
 
 /** The uncommitted changes of a checkout, sorted by path. */
 export async function scanChanges(checkout: Checkout, options: ScanOptions = {}): Promise<Change[]> {
-  const { untracked = true, ignored = false, assumedUnchanged = false, quick, env = processEnvironment } = options;
+  const {
+    unstaged = true,
+    untracked = true,
+    ignored = false,
+    assumedUnchanged = false,
+    quick,
+    env = processEnvironment,
+  } = options;
   const scope = new Scope(options.within);
   const index = ifReadable(() => readIndex(checkout));
-  const top = arrange(index?.entries ?? []);
+  const entries = index?.entries ?? [];
+  const compared = unstaged ? scope.select(entries) : [];
+  using preload = new Preload(childOf(checkout.root, ""), compared);
+  const top = arrange(entries);
   const content = new ContentCheck(checkout, env);
   // Without an index, any file may be a tracked one.
-  const wanted = { unstaged: options.unstaged ?? true, untracked: untracked || !index, ignored, assumedUnchanged };
-  using walk = new Walk(checkout, top, { ...wanted, scope, config: content.config, env });
+  const wanted = { unstaged, untracked: untracked || !index, ignored, assumedUnchanged };
+  const walk = new Walk(checkout, top, { ...wanted, scope, config: content.config, env }, preload);
 
   const changes = new Map<string, Change>();
   const note = (path: string, layer: Layer, entry?: IndexEntry, deleted?: boolean): Change => {

@@ -6,7 +6,7 @@ import type { Checkout } from "../repository.ts";
 import { ifReadable, TREE } from "./binary.ts";
 import { type IndexEntry, type Stat, statOf } from "./entry.ts";
 import { arrange, emptyFolder, type Folder, foldersIn } from "./folder.ts";
-import { Preload } from "./preload.ts";
+import type { Preload } from "./preload.ts";
 import { readSparseFiles } from "./sparse.ts";
 import type { StrayOptions } from "./strays.ts";
 
@@ -18,7 +18,6 @@ export interface WalkOptions extends StrayOptions {
 /** The count of a directory that was not listed, or has a subdirectory that the index lacks. */
 const UNCOUNTED = -1;
 
-/** Creating one sets other threads to work on a large tree, so it pays to create it early. */
 export class Walk {
   readonly changed: IndexEntry[] = [];
   /** Their content must be compared. */
@@ -29,19 +28,19 @@ export class Walk {
   readonly #root: string;
   readonly #sparseCheckout: boolean;
   readonly #findsStrays: boolean;
-  readonly #preload: Preload;
   /** The folders that are on disk, each with the number of files it was seen to hold. */
   readonly #present = new Map<Folder, number>();
 
-  constructor(readonly checkout: Checkout, readonly top: Folder, readonly options: WalkOptions) {
-    const { scope, config, unstaged, untracked, ignored } = options;
+  constructor(
+    readonly checkout: Checkout,
+    readonly top: Folder,
+    readonly options: WalkOptions,
+    readonly preload: Preload,
+  ) {
+    const { config, untracked, ignored } = options;
     this.#root = childOf(checkout.root, "");
     this.#sparseCheckout = !!config.flag("core.sparsecheckout");
     this.#findsStrays = untracked || ignored;
-    this.#preload = new Preload(
-      this.#root,
-      foldersIn(top, scope).filter(({ prefix }) => unstaged && scope.covers(prefix)),
-    );
   }
 
   /** Directories come first, which leaves the other threads more of the files. */
@@ -54,10 +53,6 @@ export class Walk {
         await this.run(arrange(files, emptyFolder(folder.prefix)));
       }
     }
-  }
-
-  [Symbol.dispose](): void {
-    this.#preload[Symbol.dispose]();
   }
 
   /** Notes which folders are real directories: Git does not look through a symlink. */
@@ -81,11 +76,11 @@ export class Walk {
     const listed = this.#present.get(folder);
     let seen = 0;
     if (unstaged) {
-      folder.files.forEach((entry, position) => {
+      folder.files.forEach((entry) => {
         // In a sparse checkout, Git drops the skip-worktree mark of a file that is there after all.
         const hidden = (entry.skipsWorktree && !this.#sparseCheckout) || (entry.assumedUnchanged && !assumedUnchanged);
         if (hidden || !(whole || scope.covers(entry.path))) return;
-        const stat = listed === undefined ? undefined : this.#preload.take(folder, position) ?? this.#lstat(entry.path);
+        const stat = listed === undefined ? undefined : this.preload.take(entry) ?? this.#lstat(entry.path);
         const differs = stat ? entry.differsByStat(stat) : !entry.skipsWorktree;
         if (differs) this.changed.push(entry);
         else if (differs === undefined) this.unsure.push([entry, stat!]);

@@ -5,8 +5,8 @@ import { payload, Playground } from "./playground.ts";
 using ground = await Playground.create();
 const app = await ground.repository("app", [["login.ts", "// login\n"], ["search.ts", "// search\n"]]);
 
-const show = (text: string) =>
-  text.trim() && console.log(text.trimEnd().replaceAll(ground.home, "~").replace(/^/gm, "      "));
+const shortened = (text: string) => text.replaceAll(`${ground.runtime}/bin/`, "").replaceAll(ground.home, "~");
+const show = (text: string) => text.trim() && console.log(shortened(text.trimEnd()).replace(/^/gm, "      "));
 
 function scene(title: string): void {
   console.log(`\n${title}`);
@@ -27,12 +27,12 @@ async function call(agent: string, tool: string, input: object, run: () => Promi
 }
 
 function write(agent: string, file_path: string): Promise<string> {
-  console.log(`  ${agent} writes ${file_path.replace(ground.home, "~")}`);
+  console.log(`  ${agent} writes ${shortened(file_path)}`);
   return call(agent, "Write", { file_path }, () => (ground.write(file_path, `// ${agent}'s work\n`), ""));
 }
 
 function bash(agent: string, command: string): Promise<string> {
-  console.log(`  ${agent}$ ${command.replaceAll(ground.home, "~")}`);
+  console.log(`  ${agent}$ ${shortened(command)}`);
   const run = () => ground.must(command, { cwd: app, env: { CLAUDE_CODE_SESSION_ID: agent } });
   return call(agent, "Bash", { command }, run);
 }

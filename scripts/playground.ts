@@ -1,7 +1,7 @@
 /** A throw-away home with project-lock installed in it, for the demo and the benchmark. @module */
 
 import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
+import { bundleInto } from "./bundle.ts";
 
 export interface Run {
   readonly cwd?: string;
@@ -33,11 +33,9 @@ export class Playground implements Disposable {
   static async create(): Promise<Playground> {
     const playground = new Playground();
     playground.write(".gitconfig", "[user]\nname = You\nemail = you@example.invalid\n[init]\ndefaultBranch = main\n");
-    const { denoDir } = JSON.parse(
-      new TextDecoder().decode((await Deno.spawnAndWait(Deno.execPath(), ["info", "--json"])).stdout),
-    );
-    const cli = fileURLToPath(new URL("../cli.ts", import.meta.url));
-    await playground.must([Deno.execPath(), "run", "-A", cli, "install", "claude"], { env: { DENO_DIR: denoDir } });
+    // Bundling may have to download its tools, so it runs with the user's own environment.
+    const { cli } = await bundleInto(`${playground.home}/dist`);
+    await playground.must([Deno.execPath(), "run", "-A", "--no-config", cli, "install", "claude"]);
     const settings = JSON.parse(Deno.readTextFileSync(`${playground.home}/.claude/settings.json`));
     playground.hookCommand = settings.hooks.PreToolUse[0].hooks[0].command;
     return playground;

@@ -64,10 +64,12 @@ interface Overlap {
 export function authorsOf(store: Store, path: string, { root, born, at, deleted }: Occasion): Actor[] {
   // Some times come in whole seconds.
   const latest = at % SECOND ? at : at + SECOND;
+  // A moved file keeps its times, which lie ahead if the clock has been set back since.
   const overlaps = upFrom(path).flatMap((place) =>
     store.all<Overlap>(
       `SELECT path, reach, carried, session, agent, ifnull(abandoned, ended_at IS NULL AND deadline < ?5) AS abandoned,
-        ?3 <= iif(background NOT NULL AND reach = 'file', deadline, ifnull(ended_at, deadline)) AS during,
+        ?3 <= iif(background NOT NULL AND reach = 'file', deadline, ifnull(ended_at, deadline))
+          OR (reach = 'arrival' AND ?3 > ?5) AS during,
         (ended_at IS NULL OR abandoned NOT NULL) AND background IS NULL AND EXISTS (SELECT 1 FROM calls later
           WHERE later.id > calls.id AND later.session = calls.session AND later.agent IS calls.agent
           AND later.started_at BETWEEN calls.started_at + ${ONE_BATCH} AND ?3) AS passedOver

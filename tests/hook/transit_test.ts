@@ -1,6 +1,8 @@
 /** Work that a call moves, stages or stashes on its way to a discard, and calls that never ran. @module */
 
 import assert from "node:assert/strict";
+import { authorsOf } from "../../lib/holds/authorship.ts";
+import { openStore } from "../../lib/holds/store.ts";
 import { expectAnswer, expectSilence, Workplace } from "../support/agent.ts";
 
 async function expectSaved(world, text) {
@@ -177,4 +179,15 @@ Deno.test("A session's staged file stays claimed against a subagent whose parent
   await world.agent("bo").does("echo bo >> a.txt && git add a.txt");
   await world.agent("ada").does("tidy");
   expectAnswer(await world.agent("ada").subagent("left").write("a.txt"), "deny", /"bo"/);
+});
+
+Deno.test("A directory that an agent moves is its own, though the clock has been set back since its files were made", async () => {
+  using world = new Workplace();
+  const ada = world.agent("ada");
+  await ada.does("mv src old");
+  const [path, ahead] = [`${world.root}/old/c.txt`, Date.now() + 3_600_000];
+  using store = openStore(world.state);
+  assert.deepEqual(authorsOf(store, path, { root: world.root, born: () => 0, at: ahead, deleted: false }), [
+    { session: "ada", agent: undefined },
+  ]);
 });

@@ -148,7 +148,8 @@ export class Reference {
   #blur(actor, kind, before, after) {
     const changed = difference(before, after, ["work"]);
     const editsAt = ({ work }) => this.editsIn(changed.paths.flatMap((path) => work[path] ?? []));
-    if (actor === PERSON && ["gather", "pop"].includes(kind)) {
+    const movesFiles = changed.paths.some((path) => !after.work[path]);
+    if (actor === PERSON && (movesFiles || ["gather", "pop"].includes(kind))) {
       for (const edit of [...editsAt(before), ...editsAt(after)]) edit.suspects.push(PERSON);
     }
     if (actor === PERSON) {

@@ -3,9 +3,11 @@ import { lstat, readText } from "../files.ts";
 
 export interface StashEntry {
   readonly commit: string;
-  /** It was made between these times. The reflog has only the committer's date, so a loose object's time is preferred. */
-  readonly from: number;
-  readonly until: number;
+  /**
+   * When it may have been made, each as a start and an end. The reflog has only the committer's date, so a loose
+   * object's times are preferred: both of them, as Git touches the object when the same entry is made again.
+   */
+  readonly spans: readonly (readonly [number, number])[];
   readonly branch: string;
 }
 
@@ -16,10 +18,11 @@ export function readStash(commonDir: string): StashEntry[] {
   const reflog = readText(`${commonDir}/logs/refs/stash`) ?? "";
   return Array.from(
     reflog.matchAll(/^\w+ (\w+) .*> (\d+) [+-]\d+(?:\t(?:(?:WIP on|On) ([^:\n]+):)?.*)?$/gm),
-    ([, commit, seconds, branch = ""]) => {
-      const written = lstat(`${commonDir}/objects/${commit.slice(0, 2)}/${commit.slice(2)}`)?.mtime?.getTime();
+    ([, commit, seconds, branch = ""]): StashEntry => {
+      const object = lstat(`${commonDir}/objects/${commit.slice(0, 2)}/${commit.slice(2)}`);
+      const times = [object?.birthtime, object?.mtime].flatMap((time) => time?.getTime() ?? []);
       const second = Number(seconds) * SECOND;
-      return { commit, branch, from: written ?? second, until: written ?? second + SECOND };
+      return { commit, branch, spans: times.length ? times.map((time) => [time, time]) : [[second, second + SECOND]] };
     },
   ).reverse();
 }

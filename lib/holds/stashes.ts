@@ -53,5 +53,5 @@ export function readOwnedStash(store: Store, commonDir: string): OwnedStash[] {
 }
 
 function couldHaveMade({ from, until, earlier }: Stashing, entry: StashEntry): boolean {
-  return from <= entry.until && entry.from <= until && !earlier.includes(entry.commit);
+  return entry.spans.some(([start, end]) => from <= end && start <= until) && !earlier.includes(entry.commit);
 }

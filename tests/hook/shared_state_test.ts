@@ -93,3 +93,20 @@ Deno.test("A pop that would take the person's entry for the agent's own is asked
   await ada.does("git stash apply");
   await ada.does("git stash drop");
 });
+
+Deno.test("An entry stays the agent's when it stashes the very same commit again", async () => {
+  const date = "2001-01-01T00:00:00Z";
+  using world = new Workplace({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
+  const ada = world.agent("ada");
+  for (
+    const command of [
+      "echo ada > a.txt && git add a.txt",
+      "git stash -k",
+      "git stash",
+      "git stash pop",
+      "git reset --hard",
+    ]
+  ) {
+    expectSilence(await ada.does(command));
+  }
+});

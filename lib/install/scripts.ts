@@ -42,7 +42,9 @@ export async function readAsset(path: Asset): Promise<string> {
 /** The CLI, as one script that needs nothing else, and the hook. */
 export async function scripts(): Promise<Scripts> {
   if (embedded) return { cli: await readUrl(new URL(import.meta.url)), hook: embedded.hook };
-  const [cli, hook] = await Promise.all([bundle("cli.ts", "--minify"), bundleHook()]);
+  // One after the other: the first `deno bundle` on a machine fetches esbuild, and two at once can spoil that.
+  const cli = await bundle("cli.ts", "--minify");
+  const hook = await bundleHook();
   const assets = await Promise.all(ASSETS.map(async (path) => [path, await readAsset(path)]));
   return {
     cli: `const EMBEDDED=${canonicalJson({ ...Object.fromEntries(assets), hook })};\n${WITHOUT_NODE}${cli}`,

@@ -20,6 +20,11 @@ export function parseDuration(duration: Duration, what = "duration"): number {
   throw new ProjectLockError("usage", `The ${what} must ${rule}, not ${quoted(String(duration))}`);
 }
 
+/** Like {@link parseDuration}, but a bare number counts seconds. */
+export function parseSeconds(text: string, what: string): number {
+  return parseDuration(/^[\d.]+$/.test(text) ? `${text}s` : text, what);
+}
+
 function sumOfParts(text: string): number {
   let total = 0;
   const rest = text.replace(/(\d+(?:\.\d*)?|\.\d+) ?([dhms]) ?/gy, (_, amount: string, unit: string) => {

@@ -1,4 +1,4 @@
-/** File access where "not there" is an answer and every other failure is thrown. @module */
+/** File access where "not there" is an answer and every other failure is thrown, unless said otherwise. @module */
 
 /** Whether `error` says that a path leads to nothing. */
 export function isAbsence(error: unknown): boolean {
@@ -13,6 +13,15 @@ export function ifPresent<T>(access: () => T): T | undefined {
   } catch (error) {
     if (isAbsence(error)) return undefined;
     throw error;
+  }
+}
+
+/** What `read` gives, or nothing if it fails in any way: what it reads may be damaged, or closed to us. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
   }
 }
 

@@ -2,8 +2,8 @@
 
 // `jsonc-parser`, which `install` needs for its edits, would cost every hook call half a millisecond to load.
 import stripJsonComments from "strip-json-comments";
-import { absolute, childOf, homeDirectory, processEnvironment as env } from "./checkout/paths.ts";
-import { parseDuration, SECOND } from "./duration.ts";
+import { absolute, childOf, homeDirectory, processEnvironment as env, WINDOWS } from "./checkout/paths.ts";
+import { parseSeconds, SECOND } from "./duration.ts";
 import { messageOf } from "./errors.ts";
 import { readText } from "./files.ts";
 import { isObject, type JsonObject } from "./json.ts";
@@ -32,7 +32,7 @@ const KEYS = ["enforce", "claim", "guard", "leaseTtl", "readOnly", "$schema"];
 const LARGEST_FILE = 1 << 20;
 
 export function configDirectory(): string {
-  const base = (Deno.build.os === "windows" && env("APPDATA")) || env("XDG_CONFIG_HOME");
+  const base = (WINDOWS && env("APPDATA")) || env("XDG_CONFIG_HOME");
   return absolute(`${base ?? `${homeDirectory() ?? ""}/.config`}/project-lock`, "/");
 }
 
@@ -99,10 +99,8 @@ function oneOf<T extends string>(choices: T[], value: unknown): T {
   throw new Error(`it must be one of ${choices.join(", ")}, not ${quoted(String(value))}`);
 }
 
-/** A bare number counts seconds. */
 function timeToLive(value: unknown): number {
-  const text = String(value).trim();
-  return parseDuration(/^[\d.]+$/.test(text) ? `${text}s` : text, "value");
+  return parseSeconds(String(value).trim(), "value");
 }
 
 function commands(value: unknown): string[] {

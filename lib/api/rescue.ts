@@ -2,10 +2,11 @@
 
 import { canonicalEntry, parentOf } from "../checkout/paths.ts";
 import { findCheckout } from "../checkout/repository.ts";
-import { blobId, readSnapshot, SYMLINK_MODE } from "../checkout/snapshot.ts";
+import { blobId, readSnapshot } from "../checkout/snapshot.ts";
+import { SYMLINK } from "../checkout/status/binary.ts";
 import { ProjectLockError } from "../errors.ts";
 import { lstat, publish } from "../files.ts";
-import { currentCaller } from "../holds/caller.ts";
+import { type Caller, currentCaller } from "../holds/caller.ts";
 import type { Database } from "../holds/database.ts";
 import { obstacleIn } from "../holds/holder.ts";
 import { excludeFromGit } from "../holds/lock_files.ts";
@@ -63,14 +64,16 @@ export async function restore(
   if (to !== undefined && entries.length !== 1) throw new ProjectLockError("usage", "--to takes one file");
   const writes = entries.map((entry) => ({ ...entry, path: to === undefined ? entry.path : canonicalEntry(to) }));
 
-  const { session = null } = currentCaller();
-  for (const { path } of writes) requireAccess(path);
+  const caller = currentCaller();
+  const session = caller.session ?? null;
+  const roots = writes.map(({ path }) => findCheckout(parentOf(path))?.root);
+  for (const root of new Set(roots)) if (root) requireAccess(root, caller);
   const contents = writes.map((entry) => contentOf(rescue, entry));
   const occasion = { at: Date.now(), cause: "project-lock rescue restore", session, source: "file" } as const;
   const replaced = await Promise.all(writes.map(({ path }) => present(path)));
   saveRescued(rescue, replaced.flatMap((file) => file ? { ...file, ...occasion } : []));
   for (const [position, { id, path, mode }] of writes.entries()) {
-    const root = findCheckout(parentOf(path))?.root;
+    const root = roots[position];
     withStore((store) => writeLog(store, "restore", root ?? null, session, `${id} to ${path}`));
     if (root) excludeFromGit(root, DRAFT);
     write(path, contents[position], mode);
@@ -108,10 +111,8 @@ async function present(path: string): Promise<Pick<Rescued, "path" | "bytes" | "
 }
 
 /** An agent may not restore into a checkout that someone else holds. A person may always have their work back. */
-function requireAccess(path: string): void {
-  const caller = currentCaller();
-  const root = findCheckout(parentOf(path))?.root;
-  if (root && caller.session && withStore((store) => obstacleIn(currentHolds(store, root, caller)))) {
+function requireAccess(root: string, caller: Caller): void {
+  if (caller.session && withStore((store) => obstacleIn(currentHolds(store, root, caller)))) {
     throw new ProjectLockError("held", `${quoted(root)} is in use by someone else. Wait for it, or use --to`);
   }
 }
@@ -120,7 +121,7 @@ function write(path: string, bytes: Uint8Array, mode: number): void {
   const draft = `${parentOf(path)}/${DRAFT}`;
   Deno.mkdirSync(parentOf(path), { recursive: true });
   if (lstat(draft)) Deno.removeSync(draft);
-  if (mode !== SYMLINK_MODE) return publish(path, bytes, mode & 0o7777, draft);
+  if (mode !== SYMLINK) return publish(path, bytes, mode & 0o7777, draft);
   Deno.symlinkSync(new TextDecoder().decode(bytes), draft);
   Deno.renameSync(draft, path);
 }

@@ -4,6 +4,7 @@ import { type Duration, MINUTE, parseDuration } from "../duration.ts";
 import { identifyCaller } from "../holds/caller.ts";
 import { obstacleIn } from "../holds/holder.ts";
 import { type Store, withStore } from "../holds/store.ts";
+import { pause } from "../pause.ts";
 import { check, type CheckOptions } from "./inspect.ts";
 import { currentHolds, leaseTtlAt, projectRoot, type Status, statusOf } from "./status.ts";
 
@@ -53,6 +54,6 @@ export async function poll(
     if (!status) return true;
     if (performance.now() >= deadline) return false;
     onWait?.(status);
-    await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL));
+    await pause(POLL_INTERVAL);
   }
 }

@@ -7,7 +7,7 @@
  * @module
  */
 
-const WINDOWS = Deno.build.os === "windows";
+export const WINDOWS: boolean = Deno.build.os === "windows";
 const MOST_LINKS = 40;
 
 /** Environment variables, by name. */

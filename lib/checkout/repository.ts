@@ -76,6 +76,11 @@ export function readHead({ gitDir, commonDir }: Checkout): Head {
   return { branch: ref.replace(/^refs\/heads\//, ""), commit: readRef(commonDir, ref) };
 }
 
+/** The file of an object that is not packed. Its times say when Git wrote it. */
+export function looseObject(commonDir: string, oid: string): Deno.FileInfo | undefined {
+  return lstat(`${commonDir}/objects/${oid.slice(0, 2)}/${oid.slice(2)}`);
+}
+
 /** The object that a full ref name points at, loose or packed. */
 export function readRef(commonDir: string, ref: string): string | undefined {
   const path = `${commonDir}/${ref}`;

@@ -1,6 +1,7 @@
 /** Reads a file or a symlink as Git would store it. @module */
 
 import { ifPresent } from "../files.ts";
+import { SYMLINK } from "./status/binary.ts";
 
 export interface Snapshot {
   readonly bytes: Uint8Array;
@@ -8,14 +9,13 @@ export interface Snapshot {
   readonly mode: number;
 }
 
-export const SYMLINK_MODE = 0o120000;
 const FILE_MODE = 0o100000;
 
 /** Absent for anything else, and for a file that vanished or is closed to us. */
 export function readSnapshot(path: string, info: Deno.FileInfo): Snapshot | undefined {
   try {
     return ifPresent(() => {
-      if (info.isSymlink) return { bytes: new TextEncoder().encode(Deno.readLinkSync(path)), mode: SYMLINK_MODE };
+      if (info.isSymlink) return { bytes: new TextEncoder().encode(Deno.readLinkSync(path)), mode: SYMLINK };
       if (info.isFile) return { bytes: Deno.readFileSync(path), mode: FILE_MODE | ((info.mode ?? 0o644) & 0o7777) };
     });
   } catch (error) {

@@ -1,5 +1,6 @@
 import { SECOND } from "../duration.ts";
-import { lstat, readText } from "../files.ts";
+import { readText } from "../files.ts";
+import { looseObject } from "./repository.ts";
 
 export interface StashEntry {
   readonly commit: string;
@@ -19,7 +20,7 @@ export function readStash(commonDir: string): StashEntry[] {
   return Array.from(
     reflog.matchAll(/^\w+ (\w+) .*> (\d+) [+-]\d+(?:\t(?:(?:WIP on|On) ([^:\n]+):)?.*)?$/gm),
     ([, commit, seconds, branch = ""]): StashEntry => {
-      const object = lstat(`${commonDir}/objects/${commit.slice(0, 2)}/${commit.slice(2)}`);
+      const object = looseObject(commonDir, commit);
       const times = [object?.birthtime, object?.mtime].flatMap((time) => time?.getTime() ?? []);
       const second = Number(seconds) * SECOND;
       return { commit, branch, spans: times.length ? times.map((time) => [time, time]) : [[second, second + SECOND]] };

@@ -1,7 +1,7 @@
 /** The options that several lock commands share. @module */
 
 import type { AcquireOptions, Strategy } from "../api/locks.ts";
-import { parseDuration } from "../duration.ts";
+import { parseSeconds } from "../duration.ts";
 import { STRATEGIES } from "../holds/marker.ts";
 import type { Invocation, Option } from "./command.ts";
 import { usage } from "./parse.ts";
@@ -43,5 +43,5 @@ export function required({ value }: Invocation, option: string, example: string)
 /** `--interval` in milliseconds. A bare number counts seconds. */
 export function intervalOf({ value }: Invocation): number | undefined {
   const text = value("interval");
-  return text === undefined ? undefined : parseDuration(/^[\d.]+$/.test(text) ? `${text}s` : text, "interval");
+  return text === undefined ? undefined : parseSeconds(text, "interval");
 }

@@ -1,6 +1,6 @@
 import { parseDuration } from "../duration.ts";
+import { pacer } from "../pause.ts";
 import { parseId } from "../tasks/ids.ts";
-import { pacer } from "../tasks/pause.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { warn } from "./output.ts";
 import { type Finding, inspectCheckout, inspectTasks } from "./preflight_findings.ts";

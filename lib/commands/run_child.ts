@@ -1,3 +1,4 @@
+import { WINDOWS } from "../checkout/paths.ts";
 import { messageOf, ProjectLockError } from "../errors.ts";
 import { isInForeground } from "../holds/liveness.ts";
 import { quoted } from "../text.ts";
@@ -6,7 +7,7 @@ const NOT_EXECUTABLE = 126;
 const NOT_FOUND = 127;
 
 // A Windows console signals the command itself, and `kill` there would end it without its clean-up.
-const FORWARDED: readonly Deno.Signal[] = Deno.build.os === "windows"
+const FORWARDED: readonly Deno.Signal[] = WINDOWS
   ? []
   : ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2"];
 const FROM_KEYBOARD: readonly Deno.Signal[] = ["SIGINT", "SIGQUIT"];

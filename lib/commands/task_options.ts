@@ -1,5 +1,6 @@
 /** What the commands that talk to the remote have in common. @module */
 
+import { WINDOWS } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
 import type { LockTaskOptions } from "../tasks/api.ts";
 import { wholeNumber } from "../tasks/record.ts";
@@ -40,7 +41,7 @@ export function taskOptions({ has, value }: Invocation, signal: AbortSignal): Lo
 /** Turns Ctrl-C and termination into an abort. Git runs outside our process group, and would not hear of them. */
 export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
-  const exitCodes = Deno.build.os === "windows" ? { SIGINT: 130 } : { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+  const exitCodes = WINDOWS ? { SIGINT: 130 } : { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
   const listeners = Object.entries(exitCodes).map(([name, exitCode]) =>
     [
       name as Deno.Signal,

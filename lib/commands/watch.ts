@@ -2,7 +2,7 @@ import { list } from "../api/inspect.ts";
 import { log } from "../api/log.ts";
 import { HOUR, SECOND } from "../duration.ts";
 import { canonicalJson } from "../json.ts";
-import { pause } from "../tasks/pause.ts";
+import { pause } from "../pause.ts";
 import type { Command } from "./command.ts";
 import { dashboard, type Scene } from "./dashboard.ts";
 import { intervalOf } from "./lock_options.ts";

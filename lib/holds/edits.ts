@@ -10,7 +10,7 @@
 
 import type { Commits } from "../checkout/commits.ts";
 import { childOf, upFrom } from "../checkout/paths.ts";
-import { type Checkout, type Head, readHead } from "../checkout/repository.ts";
+import { type Checkout, type Head, looseObject, readHead } from "../checkout/repository.ts";
 import { blobId, readSnapshot } from "../checkout/snapshot.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
 import type { Change } from "../checkout/status/scan.ts";
@@ -88,7 +88,10 @@ export class Ledger implements Disposable {
     const { path, indexed, history } = file;
     if (!indexed || !history.at(-1)?.authors.length) return false;
     if (this.histories.isUnsaved(path) || history.length === 1) {
-      const [object, headLog] = [this.#looseObject(indexed), lstat(`${this.checkout.gitDir}/logs/HEAD`)];
+      const [object, headLog] = [
+        looseObject(this.checkout.commonDir, indexed),
+        lstat(`${this.checkout.gitDir}/logs/HEAD`),
+      ];
       if (!object || (headLog && changeTimeOf(object) <= changeTimeOf(headLog))) return false;
     } else if (history.at(-1)!.head !== this.#commit) return false;
     if (await this.committed(path) !== indexed) return true;
@@ -161,7 +164,7 @@ export class Ledger implements Disposable {
     const steps = since(history.slice(0, history.findLastIndex(({ content }) => content === indexed) + 1), committed);
     if (steps.length) return [...await this.#uncommittedAuthors(path, steps.slice(0, -1)), ...steps.at(-1)!.authors];
     // It was staged and changed again unseen. Failing the index's own word, Git wrote the object when it was staged.
-    const object = indexed && this.#looseObject(indexed);
+    const object = indexed && looseObject(this.checkout.commonDir, indexed);
     const earlier = await this.#uncommittedAuthors(path, since(history, committed).slice(0, -1));
     const at = stagedAt ?? (object ? changeTimeOf(object) : this.#timeOfStaging());
     return [...earlier, ...this.#authors(path, at, !indexed)];
@@ -197,10 +200,6 @@ export class Ledger implements Disposable {
   #timeOfDeletion(path: string): number {
     return upFrom(childOf(this.checkout.root, path)).map(lstat).filter((info) => !!info).map(changeTimeOf).next()
       .value ?? 0;
-  }
-
-  #looseObject(oid: string): Deno.FileInfo | undefined {
-    return lstat(`${this.checkout.commonDir}/objects/${oid.slice(0, 2)}/${oid.slice(2)}`);
   }
 
   #timeOfStaging(): number {

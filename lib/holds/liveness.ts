@@ -6,6 +6,7 @@
  * @module
  */
 
+import { WINDOWS } from "../checkout/paths.ts";
 import { SECOND } from "../duration.ts";
 import { ifPresent, readText } from "../files.ts";
 
@@ -62,7 +63,7 @@ export function describeProcess(pid: number): Pick<RecordedProcess, "start" | "n
 
 export function systemProcesses(): Processes {
   if (Deno.build.os === "linux") return linuxProcesses;
-  return Deno.build.os === "windows" ? windowsProcesses(runSparingly) : psProcesses(runSparingly);
+  return WINDOWS ? windowsProcesses(runSparingly) : psProcesses(runSparingly);
 }
 
 /** Whether Ctrl-C at a terminal reaches this process, and so every process in its group. */

@@ -7,7 +7,7 @@
  * @module
  */
 
-import { parentOf } from "../checkout/paths.ts";
+import { parentOf, WINDOWS } from "../checkout/paths.ts";
 import { checkoutAt } from "../checkout/repository.ts";
 import { SECOND } from "../duration.ts";
 import { ifPresent, lstat, publish, readText } from "../files.ts";
@@ -25,7 +25,7 @@ export interface LockSite {
 
 /** A root as the protocol spells it. */
 export function protocolRoot(root: string): string {
-  return Deno.build.os === "windows" ? root.toLowerCase().replaceAll("/", "\\") : root;
+  return WINDOWS ? root.toLowerCase().replaceAll("/", "\\") : root;
 }
 
 export async function lockSite(root: string): Promise<LockSite> {

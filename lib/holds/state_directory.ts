@@ -1,4 +1,4 @@
-import { canonical, homeDirectory, processEnvironment as env } from "../checkout/paths.ts";
+import { canonical, homeDirectory, processEnvironment as env, WINDOWS } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
 
 /** Where everything but markers is kept. The Python tool uses the same directory. */
@@ -10,6 +10,6 @@ export function stateDirectory(): string {
   };
   const chosen = env("PROJECT_LOCK_STATE_DIR");
   if (chosen) return canonical(chosen.replace(/^~(?=$|[/\\])/, home));
-  const base = (Deno.build.os === "windows" && env("LOCALAPPDATA")) || env("XDG_STATE_HOME");
+  const base = (WINDOWS && env("LOCALAPPDATA")) || env("XDG_STATE_HOME");
   return canonical(`${base ?? `${home()}/.local/state`}/project-lock`);
 }

@@ -35,8 +35,8 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
     const verdict = reviewed.verdict();
     endAskedCalls(scene.store, scene.actor, call.key, scene.now);
     exchange.tell(...leasePlace(scene));
-    for (const { root, weight, summary } of verdict.objections) {
-      const action = verdict.decision === "ask" && weight === "ask" ? "ask" : "refuse";
+    for (const { root, summary } of verdict.objections) {
+      const action = verdict.decision === "ask" ? "ask" : "refuse";
       writeLog(
         scene.store,
         action,

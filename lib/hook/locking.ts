@@ -3,6 +3,7 @@
 import { SECOND } from "../duration.ts";
 import { dropBacking, rememberRoot } from "../holds/locks.ts";
 import { readMarker } from "../holds/marker.ts";
+import { pause } from "../pause.ts";
 import type { Target } from "../policy/access.ts";
 import type { Effect } from "../shell/effects.ts";
 import type { Scene } from "./scene.ts";
@@ -35,6 +36,6 @@ export async function yieldToWaiters(scene: Scene, targets: readonly Target[]): 
     return !lock && !lease;
   };
   for (let waited = 0; waited < LONGEST_YIELD && targets.some(isDue); waited += PAUSE) {
-    await new Promise((resolve) => setTimeout(resolve, PAUSE));
+    await pause(PAUSE);
   }
 }

@@ -1,6 +1,7 @@
 /** Looks over a whole checkout, so that each change is known before something writes on top of it. @module */
 
 import { type Checkout, isSmall } from "../checkout/repository.ts";
+import type { Ledger } from "../holds/edits.ts";
 import { claimBriefing, readVisit } from "../holds/visits.ts";
 import { briefing, type OwnedChange } from "../policy/guard.ts";
 import type { Finding } from "../policy/verdict.ts";
@@ -9,8 +10,15 @@ import type { Scene } from "./scene.ts";
 /** Changes past this many are still attributed when they matter, only not ahead of time. */
 const MOST_CHANGES = 5_000;
 
+const surveys = new WeakMap<Ledger, Promise<OwnedChange[]>>();
+
+/** One event can have several reasons to look, and needs one scan. */
 export async function survey(scene: Scene, checkout: Checkout): Promise<OwnedChange[]> {
   if (!scene.tracks(checkout)) return [];
+  return await surveys.getOrInsertComputed(scene.ledgerOf(checkout), () => lookOver(scene, checkout));
+}
+
+async function lookOver(scene: Scene, checkout: Checkout): Promise<OwnedChange[]> {
   const { scanChanges } = await import("../checkout/deep.ts");
   const [ledger, owners] = [scene.ledgerOf(checkout), scene.ownersAt(checkout.root)];
   const changes = await scanChanges(checkout, { quick: true });

@@ -6,10 +6,9 @@
  * @module
  */
 
-import { canonical, nameOf, parentOf } from "../checkout/paths.ts";
+import { canonical, nameOf, parentOf, WINDOWS } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
 import { ifPresent, listDirectory, lstat, publish } from "../files.ts";
-import { WINDOWS } from "./programs.ts";
 
 export interface Change {
   readonly action: "create" | "update" | "remove";

@@ -9,13 +9,13 @@
  * @module
  */
 
-import { canonical, parentOf } from "../checkout/paths.ts";
+import { canonical, parentOf, WINDOWS } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
 import { ProjectLockError } from "../errors.ts";
 import { listDirectory, lstat, readText } from "../files.ts";
 import { shellCommand } from "../text.ts";
 import { type Change, exactText, removal, setText } from "./change.ts";
-import { runProgram, WINDOWS } from "./programs.ts";
+import { runProgram } from "./programs.ts";
 import { runtimePaths } from "./runtime.ts";
 import type { Target } from "./site.ts";
 

@@ -6,11 +6,11 @@
  * @module
  */
 
-import { below, homeDirectory, isWithin } from "../checkout/paths.ts";
+import { below, homeDirectory, isWithin, WINDOWS } from "../checkout/paths.ts";
 import { adapterFor } from "../harness/detect.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
 import { shellWord } from "../text.ts";
-import { isOnPath, WINDOWS } from "./programs.ts";
+import { isOnPath } from "./programs.ts";
 import { DENO_RUN, runtimePaths } from "./runtime.ts";
 
 export type Shell = "sh" | "powershell";

@@ -1,8 +1,6 @@
 /** Finds and runs other programs. @module */
 
-import { childOf, processEnvironment } from "../checkout/paths.ts";
-
-export const WINDOWS: boolean = Deno.build.os === "windows";
+import { childOf, processEnvironment, WINDOWS } from "../checkout/paths.ts";
 
 export interface Outcome {
   readonly code: number;

@@ -7,13 +7,21 @@
  * @module
  */
 
-import { absolute, canonical, childOf, homeDirectory, isWithin, processEnvironment } from "../checkout/paths.ts";
+import {
+  absolute,
+  canonical,
+  childOf,
+  homeDirectory,
+  isWithin,
+  processEnvironment,
+  WINDOWS,
+} from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
 import { listDirectory } from "../files.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
 import { shellCommand } from "../text.ts";
 import { type Change, copyProgram, makePrivateDirectory, removal, setText } from "./change.ts";
-import { isOnPath, WINDOWS } from "./programs.ts";
+import { isOnPath } from "./programs.ts";
 import { HOOK_ENTRY, HOOK_PART, scripts } from "./scripts.ts";
 
 const EXE = WINDOWS ? ".exe" : "";

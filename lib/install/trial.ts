@@ -1,12 +1,12 @@
 /** Runs an installed hook command, as its client would, on a write into a checkout that someone else holds. @module */
 
 import { acquire } from "../api/locks.ts";
-import { canonical } from "../checkout/paths.ts";
+import { canonical, WINDOWS } from "../checkout/paths.ts";
 import { SECOND } from "../duration.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { quoted } from "../text.ts";
 import type { Client } from "./clients.ts";
-import { runProgram, WINDOWS } from "./programs.ts";
+import { runProgram } from "./programs.ts";
 
 const SHELLS = { sh: [WINDOWS ? "bash" : "/bin/sh", "-c"], powershell: ["powershell", "-NoProfile", "-Command"] };
 

@@ -7,7 +7,7 @@
 
 import { absolute, below, canonical, canonicalEntry, childOf, isWithin, parentOf, upFrom } from "../checkout/paths.ts";
 import { type Checkout, findCheckout } from "../checkout/repository.ts";
-import { readText } from "../files.ts";
+import { ifReadable, readText } from "../files.ts";
 import { type Budget, MOST_FILE_BYTES } from "./budget.ts";
 import type { Effect } from "./effects.ts";
 import { gapIn, isKnown, type Lazy, once, SOME_FILES, UNKNOWN, withGapsAs } from "./values.ts";
@@ -24,15 +24,6 @@ export type Action =
   | "unpack" // puts files of unknown names into a directory, over those that are there
   | "build" // adds or regenerates files below a directory
   | "maybe";
-
-/** The answer of a look at the disk; what is closed to us has none. */
-export function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
 
 const isDevice = (path: string) => /^\/(dev|proc)\/(?!shm\/)/.test(path) && !path.includes("/..");
 
@@ -145,7 +136,7 @@ export class Disk {
   /** Notes that the entry at a canonical path is now a symlink to `target`, or is no longer one. */
   link(path: string, target: string | null): void {
     if (target !== null) this.#links.set(path, this.resolve(absolute(target, parentOf(path))));
-    else if (this.#links.has(path) || attempt(() => Deno.lstatSync(path).isSymlink)) this.#links.set(path, null);
+    else if (this.#links.has(path) || ifReadable(() => Deno.lstatSync(path).isSymlink)) this.#links.set(path, null);
   }
 
   noteDirectory(written: string): void {
@@ -191,7 +182,7 @@ export class Disk {
   stat(written: string): Deno.FileInfo | undefined {
     if (!isKnown(written)) return undefined;
     this.budget.spend(20);
-    return attempt(() => Deno.statSync(this.#links.size ? this.resolve(written) : written));
+    return ifReadable(() => Deno.statSync(this.#links.size ? this.resolve(written) : written));
   }
 
   isDirectory(written: string): boolean {
@@ -207,7 +198,7 @@ export class Disk {
   list(written: string): Deno.DirEntry[] | undefined {
     const entries: Deno.DirEntry[] = [];
     const path = this.#links.size ? this.resolve(written) : written;
-    const isCut = attempt(() => {
+    const isCut = ifReadable(() => {
       for (const entry of Deno.readDirSync(path)) {
         if (!this.budget.allowsEntry()) return true;
         entries.push(entry);
@@ -222,12 +213,12 @@ export class Disk {
       this.#contents.get(isDevice(written) ? written : this.resolve(written));
     return noted || once(() => {
       const info = isDevice(written) ? undefined : this.stat(written);
-      const text = info?.isFile && info.size <= MOST_FILE_BYTES ? attempt(() => readText(written)) : undefined;
+      const text = info?.isFile && info.size <= MOST_FILE_BYTES ? ifReadable(() => readText(written)) : undefined;
       return text !== undefined && isKnown(text) ? this.budget.spendText(text).replaceAll("\r\n", "\n") : UNKNOWN;
     });
   }
 
   checkoutAround(path: string): Checkout | undefined {
-    return attempt(() => findCheckout(path));
+    return ifReadable(() => findCheckout(path));
   }
 }

@@ -6,8 +6,8 @@
  */
 
 import { childOf } from "../checkout/paths.ts";
+import { ifReadable } from "../files.ts";
 import type { Budget } from "./budget.ts";
-import { attempt } from "./disk.ts";
 import { withPlainClasses } from "./programs/regex.ts";
 import type { Shell } from "./state.ts";
 import { asSomeFiles, isKnown } from "./values.ts";
@@ -41,7 +41,7 @@ function compile(pattern: string, budget: Budget): Piece[] {
 
 function bracket(text: string): Piece {
   const source = withPlainClasses(text.replace(/^\[!/, "[^"));
-  return attempt(() => new RegExp(source)) ?? text;
+  return ifReadable(() => new RegExp(source)) ?? text;
 }
 
 function advance(pieces: readonly Piece[], text: string, starts: number[], budget: Budget): number[] {

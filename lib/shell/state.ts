@@ -2,8 +2,9 @@
 
 import type { Function as FunctionNode } from "unbash";
 import { absolute, type Environment } from "../checkout/paths.ts";
+import { ifReadable } from "../files.ts";
 import { numberIn } from "./arithmetic.ts";
-import { attempt, type Disk } from "./disk.ts";
+import type { Disk } from "./disk.ts";
 import { type Lazy, once, UNKNOWN } from "./values.ts";
 
 /** How a command ends. An ordinary program is `likely` to succeed; a question such as `grep -q` goes `either` way. */
@@ -88,7 +89,7 @@ export class Shell {
     if (name === "PWD") return [cwd];
     if (variables.has(name) || name === "OLDPWD" || name === "IFS") return variables.get(name);
     if (!/^[a-z]/i.test(name) && name.length === 1) return [UNKNOWN];
-    const inherited = attempt(() => this.around.env(name));
+    const inherited = ifReadable(() => this.around.env(name));
     return inherited === undefined ? undefined : [inherited];
   }
 

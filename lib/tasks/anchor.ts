@@ -1,6 +1,6 @@
 /** What ties a lock to one session among all that share an email: a session id, a process, or both. @module */
 
-import { processEnvironment as env } from "../checkout/paths.ts";
+import { processEnvironment as env, WINDOWS } from "../checkout/paths.ts";
 import { ifPresent } from "../files.ts";
 import { currentCaller } from "../holds/caller.ts";
 import { type Liveness, livenessOf, type Processes, psProcesses, systemProcesses } from "../holds/liveness.ts";
@@ -21,7 +21,7 @@ export interface Anchor {
 
 const START = Deno.build.os === "linux"
   ? { kind: "proc", prefix: "linux-starttime:" }
-  : Deno.build.os === "windows"
+  : WINDOWS
   ? { kind: "windows", prefix: "windows-createtime:" }
   : { kind: "ps", prefix: "ps-lstart:" };
 

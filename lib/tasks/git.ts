@@ -6,12 +6,12 @@
  * @module
  */
 
+import { WINDOWS } from "../checkout/paths.ts";
 import { formatDuration } from "../duration.ts";
 import { messageOf } from "../errors.ts";
 import { quoted, shellCommand } from "../text.ts";
 import { branchError } from "./errors.ts";
 
-const WINDOWS = Deno.build.os === "windows";
 const UNATTENDED = { LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never", SSH_ASKPASS_REQUIRE: "never" };
 
 export interface GitSettings {

@@ -2,12 +2,12 @@
 
 import { parseDuration } from "../duration.ts";
 import { ProjectLockError } from "../errors.ts";
+import { pacer } from "../pause.ts";
 import { type Anchor, anchorProcess, currentAnchor, isAnchored } from "./anchor.ts";
 import { findEmail, missingEmail } from "./email.ts";
 import { holderOf, TaskHeldError } from "./errors.ts";
 import { labelOf, parseId } from "./ids.ts";
 import { checkChangeOptions, gatekeeper, removalOf } from "./override.ts";
-import { pacer } from "./pause.ts";
 import { openProject, type Project } from "./project.ts";
 import { newRecord } from "./record.ts";
 import { COUNTER_FILE, nextToken, type Snapshot } from "./snapshot.ts";

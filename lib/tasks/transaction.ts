@@ -8,11 +8,11 @@
  */
 
 import { messageOf, ProjectLockError } from "../errors.ts";
+import { pause } from "../pause.ts";
 import { quoted } from "../text.ts";
 import { BRANCH } from "./branch.ts";
 import { branchError } from "./errors.ts";
 import { complaint, type GitResult } from "./git.ts";
-import { pause } from "./pause.ts";
 import type { Project } from "./project.ts";
 import { type Change, type Snapshot, writeCommit } from "./snapshot.ts";
 

@@ -85,12 +85,3 @@ export class Cursor {
     }
   }
 }
-
-/** What `read` gives, or nothing if it fails in any way. The caller must then assume a change. */
-export function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}

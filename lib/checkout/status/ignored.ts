@@ -1,10 +1,10 @@
 /** Git's ignore rules. They say nothing of whether a path is tracked. @module */
 
 import ignore, { type Ignore } from "ignore";
+import { ifReadable } from "../../files.ts";
 import { type GitConfig, readGitConfig } from "../config.ts";
 import { childOf, type Environment, processEnvironment } from "../paths.ts";
 import type { Checkout } from "../repository.ts";
-import { ifReadable } from "./binary.ts";
 import { prefixOf, ruleLines, treeRuleLines, userRuleFile } from "./rule_files.ts";
 
 /** Whether the rules cover `path` or a directory above it. */

@@ -1,9 +1,9 @@
 /** Decides, from attributes and `core.autocrlf`, whether Git turns a file's CRLF into LF as it stages it. @module */
 
+import { ifReadable } from "../../files.ts";
 import type { GitConfig } from "../config.ts";
 import { type Environment, nameOf } from "../paths.ts";
 import type { Checkout } from "../repository.ts";
-import { ifReadable } from "./binary.ts";
 import { globMatcher, pathGlobMatcher } from "./glob.ts";
 import { prefixOf, ruleLines, treeRuleLines, userRuleFile } from "./rule_files.ts";
 

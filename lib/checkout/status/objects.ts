@@ -1,9 +1,9 @@
 /** Reads Git's objects: loose, packed, or borrowed from alternates. @module */
 
-import { listDirectory } from "../../files.ts";
+import { ifReadable, listDirectory } from "../../files.ts";
 import { canonical } from "../paths.ts";
 import type { Checkout } from "../repository.ts";
-import { Cursor, EXECUTABLE, FILE, ifReadable, oidLengthOf, textOf } from "./binary.ts";
+import { Cursor, EXECUTABLE, FILE, oidLengthOf, textOf } from "./binary.ts";
 import { type GitObject, type Inflate, Pack } from "./pack.ts";
 import { ruleLines } from "./rule_files.ts";
 

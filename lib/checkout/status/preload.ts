@@ -7,7 +7,7 @@
  * @module
  */
 
-import { ifReadable } from "./binary.ts";
+import { ifReadable } from "../../files.ts";
 import { type IndexEntry, type Stat, statOf } from "./entry.ts";
 
 /** Starting a thread holds the scan up for as long as some thousands of lstat calls. */

@@ -1,9 +1,8 @@
 /** Finds and reads the files that hold ignore rules and attributes. @module */
 
-import { readText } from "../../files.ts";
+import { ifReadable, readText } from "../../files.ts";
 import { absolute, childOf, type Environment, homeDirectory } from "../paths.ts";
 import type { Checkout } from "../repository.ts";
-import { ifReadable } from "./binary.ts";
 
 /** Git's own limit for attributes. A much longer ignore rule makes an expression too large to run. */
 const LONGEST_RULE = 2048;

@@ -6,11 +6,11 @@
  * @module
  */
 
-import { lstat } from "../../files.ts";
+import { ifReadable, lstat } from "../../files.ts";
 import type { Layer } from "../../shell/effects.ts";
 import { canonicalEntry, childOf, type Environment, processEnvironment } from "../paths.ts";
 import { type Checkout, checkoutAt } from "../repository.ts";
-import { ifReadable, SUBMODULE } from "./binary.ts";
+import { SUBMODULE } from "./binary.ts";
 import { ContentCheck } from "./content.ts";
 import type { IndexEntry } from "./entry.ts";
 import { arrange, Scope } from "./folder.ts";

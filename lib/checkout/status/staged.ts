@@ -1,7 +1,8 @@
 /** Compares the index with HEAD. Trees that the index's cache vouches for are not read. @module */
 
+import { ifReadable } from "../../files.ts";
 import type { Checkout } from "../repository.ts";
-import { Cursor, ifReadable, oidLengthOf, TREE } from "./binary.ts";
+import { Cursor, oidLengthOf, TREE } from "./binary.ts";
 import type { IndexEntry } from "./entry.ts";
 import { arrange, emptyFolder, type Folder, type Scope } from "./folder.ts";
 import { ObjectStore, type TreeEntry } from "./objects.ts";

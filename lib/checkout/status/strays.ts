@@ -1,10 +1,10 @@
 /** Finds the paths that the index does not have, and tells the untracked from the ignored. @module */
 
-import { isAbsence } from "../../files.ts";
+import { ifReadable, isAbsence } from "../../files.ts";
 import type { GitConfig } from "../config.ts";
 import { childOf, type Environment } from "../paths.ts";
 import { type Checkout, checkoutAt } from "../repository.ts";
-import { ifReadable, SUBMODULE } from "./binary.ts";
+import { SUBMODULE } from "./binary.ts";
 import type { Folder, Scope } from "./folder.ts";
 import { IgnoreRules } from "./ignored.ts";
 

@@ -1,9 +1,9 @@
 /** Walks the working tree beside the index, and sorts out what stat data can decide. @module */
 
-import { lstat } from "../../files.ts";
+import { ifReadable, lstat } from "../../files.ts";
 import { childOf } from "../paths.ts";
 import type { Checkout } from "../repository.ts";
-import { ifReadable, TREE } from "./binary.ts";
+import { TREE } from "./binary.ts";
 import { type IndexEntry, type Stat, statOf } from "./entry.ts";
 import { arrange, emptyFolder, type Folder, foldersIn } from "./folder.ts";
 import type { Preload } from "./preload.ts";

@@ -3,8 +3,8 @@
 import { type GitConfig, readGitConfig } from "../../checkout/config.ts";
 import { below, isWithin, upFrom } from "../../checkout/paths.ts";
 import { type Checkout, commonDirOf, readHead, readRef, rootOfGitDir, worktreesOf } from "../../checkout/repository.ts";
+import { ifReadable } from "../../files.ts";
 import type { Call } from "../call.ts";
-import { attempt } from "../disk.ts";
 import type { GitOperation, Layer } from "../effects.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../state.ts";
@@ -16,7 +16,7 @@ export const TRACKED: readonly Layer[] = ["unstaged", "staged"];
 
 export class GitCall {
   /** Nothing is looked up until a model asks, so a command that only reads costs no look at the disk. */
-  readonly checkout: () => Checkout | undefined = once(() => attempt(() => this.#findCheckout()));
+  readonly checkout: () => Checkout | undefined = once(() => ifReadable(() => this.#findCheckout()));
   readonly #config: () => GitConfig = once(() =>
     readGitConfig(this.checkout(), (name) => this.call.shell.get(name) || undefined)
   );
@@ -63,7 +63,7 @@ export class GitCall {
 
   get branch(): string | undefined {
     const checkout = this.checkout();
-    return checkout && (this.call.disk.newBranches.get(checkout.root) ?? attempt(() => readHead(checkout).branch));
+    return checkout && (this.call.disk.newBranches.get(checkout.root) ?? ifReadable(() => readHead(checkout).branch));
   }
 
   /** Notes that a worktree is now on a branch. If the command has just made that branch, it was never shared. */
@@ -84,12 +84,12 @@ export class GitCall {
 
   hasRef(ref: string): boolean {
     const commonDir = this.checkout()?.commonDir;
-    return !!commonDir && isKnown(ref) && !!attempt(() => readRef(commonDir, ref));
+    return !!commonDir && isKnown(ref) && !!ifReadable(() => readRef(commonDir, ref));
   }
 
   /** The same call in each worktree of the repository, the main one first. */
   get worktrees(): GitCall[] {
-    const checkout = this.checkout(), all = checkout && attempt(() => worktreesOf(checkout.commonDir));
+    const checkout = this.checkout(), all = checkout && ifReadable(() => worktreesOf(checkout.commonDir));
     return all?.map(({ root }) => new GitCall(this.call.within(root), this.name, this.args, this.settings)) ?? [];
   }
 

@@ -1,7 +1,7 @@
 /** The regular expressions of grep, sed and awk, as far as they are simple enough that matching cannot hang. @module */
 
+import { ifReadable } from "../../files.ts";
 import type { Budget } from "../budget.ts";
-import { attempt } from "../disk.ts";
 import { entryOf } from "../values.ts";
 
 const LONGEST_SOURCE = 200;
@@ -25,7 +25,7 @@ export function regexOf(source: string, isExtended: boolean, flags: string, budg
   const extended = withPlainClasses(isExtended ? source : source.replace(/\\?[(){}|+?]/g, swapped));
   const shape = extended.replace(/\\.|\[[^\]]*\]/g, "a"), repeats = shape.match(/[*+?{]/g)?.length ?? 0;
   const isSimple = repeats <= MOST_REPEATS && shape.split("(").length <= MOST_GROUPS + 1 && !/\)[*+{]/.test(shape);
-  const expression = isSimple ? attempt(() => new RegExp(extended.replace(/\\[<>]/g, "\\b"), flags)) : undefined;
+  const expression = isSimple ? ifReadable(() => new RegExp(extended.replace(/\\[<>]/g, "\\b"), flags)) : undefined;
   return ({ length }) => {
     if (length > LONGEST_LINE) return undefined;
     budget.spend(length * (length / 40) ** repeats);

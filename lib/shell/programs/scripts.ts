@@ -1,9 +1,9 @@
 /** Shells, script files and the scripts of `package.json`, whose text is read and followed. @module */
 
 import { childOf, upFrom } from "../../checkout/paths.ts";
+import { ifReadable } from "../../files.ts";
 import type { Call } from "../call.ts";
 import { assumeTheWorst } from "../cautious.ts";
-import { attempt } from "../disk.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../state.ts";
 import { baseName, entryOf, isKnown, quotedForShell, UNKNOWN, wordsOf } from "../values.ts";
@@ -37,7 +37,7 @@ export function runFile(call: Call): Status | void {
 export function runPackageScript(call: Call, [name, ...args]: readonly string[]): Status | void {
   const { cwd } = call.shell;
   const root = isKnown(cwd) ? upFrom(cwd).find((place) => call.exists(childOf(place, "package.json"))) : undefined;
-  const inside = call.within(root), scripts = attempt(() => JSON.parse(inside.content("package.json")()).scripts);
+  const inside = call.within(root), scripts = ifReadable(() => JSON.parse(inside.content("package.json")()).scripts);
   const scriptOf = (name: string) => {
     const script = entryOf<unknown>(scripts ?? {}, name);
     return typeof script === "string" ? script : undefined;

@@ -5,9 +5,10 @@ import { type Checkout, findCheckout, isSmall } from "../checkout/repository.ts"
 import { scanChanges, type ScanOptions } from "../checkout/status/scan.ts";
 import { ProjectLockError } from "../errors.ts";
 import { lstat } from "../files.ts";
+import { attribute, type Attributed } from "../holds/attribution.ts";
 import { auditOverride } from "../holds/audit.ts";
 import { type Caller, identifyCaller } from "../holds/caller.ts";
-import { Ledger, type SeenFile } from "../holds/edits.ts";
+import { Ledger } from "../holds/edits.ts";
 import { type Owner, Owners } from "../holds/owners.ts";
 import { closeGoneSessions } from "../holds/reaper.ts";
 import { PERSON } from "../holds/sessions.ts";
@@ -38,18 +39,12 @@ export interface AdoptOptions extends SessionOptions {
   readonly atTerminal?: boolean;
 }
 
-interface Attributed {
-  readonly change: OwnedChange;
-  readonly file?: SeenFile;
-}
-
 /** The uncommitted changes in a checkout, or in the part of one that `path` names, sorted by path. */
 export async function changes(path: string = ".", options: SessionOptions = {}): Promise<OwnedChange[]> {
   const { checkout, part } = locate(path);
   using store = openStore();
   using ledger = new Ledger(store, checkout);
-  const found = await attribute(ledger, identifyCaller(store, options.session), { within: [part] });
-  return found.map(({ change }) => change);
+  return published(checkout, await find(ledger, identifyCaller(store, options.session), { within: [part] }));
 }
 
 /** The changes that can be found without delay: all in a small checkout, and in a large one those the hook has seen. */
@@ -59,10 +54,8 @@ export async function changesAtHand(root: string, options: SessionOptions): Prom
   using store = openStore();
   using ledger = new Ledger(store, checkout);
   const within = isSmall(checkout) ? [""] : ledger.histories.knownPaths();
-  const found = within.length
-    ? await attribute(ledger, identifyCaller(store, options.session), { within, quick: true })
-    : [];
-  return found.map(({ change }) => change);
+  if (!within.length) return [];
+  return published(checkout, await find(ledger, identifyCaller(store, options.session), { within, quick: true }));
 }
 
 /**
@@ -80,19 +73,19 @@ export async function adopt(paths: readonly string[], options: AdoptOptions = {}
   const takings: { ledger: Ledger; taken: Attributed[] }[] = [];
   for (const places of Map.groupBy(paths.map(locate), ({ checkout }) => checkout.root).values()) {
     const ledger = ledgers.use(new Ledger(store, places[0].checkout));
-    const found = await attribute(ledger, caller, { within: places.map(({ part }) => part) });
+    const found = await find(ledger, caller, { within: places.map(({ part }) => part) });
     const missing = places.find(({ path, part }) =>
-      !lstat(path) && !found.some(({ change }) => change.path.startsWith(part))
+      !lstat(path) && !found.some((change) => change.path.startsWith(part))
     );
     if (missing) throw new ProjectLockError("usage", `Cannot adopt ${quoted(missing.path)}: it does not exist`);
-    takings.push({ ledger, taken: found.filter(({ change }) => !change.owners.every(isHeir)) });
+    takings.push({ ledger, taken: found.filter(({ owners }) => !owners.every(isHeir)) });
   }
-  const adopted = takings.flatMap(({ taken }) => taken.map(({ change }) => change));
+  const adopted = takings.flatMap(({ ledger, taken }) => published(ledger.checkout, taken));
   if (!options.atTerminal || caller.client || caller.session) refuseActive(adopted);
 
   store.transaction(() => {
     for (const { ledger, taken } of takings.filter(({ taken }) => taken.length)) {
-      audit(store, ledger.checkout.root, taken.map(({ change }) => change), caller);
+      audit(store, ledger.checkout.root, taken, caller);
       for (const { file } of taken) ledger.assign(file!, heir);
       ledger.histories.save();
     }
@@ -112,7 +105,7 @@ function refuseActive(adopted: readonly OwnedChange[]): void {
   }
 }
 
-function audit(store: Store, root: string, taken: readonly OwnedChange[], { session }: Caller): void {
+function audit(store: Store, root: string, taken: readonly Attributed[], { session }: Caller): void {
   const owner = [...new Set(taken.flatMap(({ owners }) => owners.map(nameOfOwner)))].join(", ");
   const paths = taken.map(({ path }) => path);
   const reason = `${counted(paths.length, "file")}: ${paths.slice(0, 10).join(", ")}`;
@@ -127,20 +120,13 @@ function locate(named: string): { checkout: Checkout; path: string; part: string
   return { checkout, path, part: below(path, checkout.root) };
 }
 
-async function attribute(
-  ledger: Ledger,
-  caller: Caller,
-  options: ScanOptions,
-): Promise<Attributed[]> {
-  const { store, checkout: { root } } = ledger;
-  closeGoneSessions(store, root);
-  const owners = new Owners(store, caller, leaseTtlAt(root), Date.now());
-  const found = [];
-  for (const change of await scanChanges(ledger.checkout, options)) {
-    const { path, layers, deleted, nested } = change;
-    const file = nested ? undefined : await ledger.lookAt(change);
-    const authors = file ? await ledger.authorsIn(file, layers) : [];
-    found.push({ file, change: { root, path, layers, deleted, owners: owners.of(authors) } });
-  }
-  return found;
+async function find(ledger: Ledger, caller: Caller, options: ScanOptions): Promise<Attributed[]> {
+  const { store, checkout } = ledger;
+  closeGoneSessions(store, checkout.root);
+  const owners = new Owners(store, caller, leaseTtlAt(checkout.root), Date.now());
+  return await attribute(ledger, owners, await scanChanges(checkout, options));
+}
+
+function published({ root }: Checkout, found: readonly Attributed[]): OwnedChange[] {
+  return found.map(({ path, layers, deleted, owners }) => ({ root, path, layers, deleted, owners }));
 }

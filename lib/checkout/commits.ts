@@ -1,7 +1,8 @@
 /** Looks into commits. @module */
 
 import { ifReadable } from "../files.ts";
-import { type Checkout, readHead, readRef } from "./repository.ts";
+import { readHead, readRef } from "./refs.ts";
+import type { Checkout } from "./repository.ts";
 import { SUBMODULE, textOf, TREE } from "./status/binary.ts";
 import { ObjectStore, type TreeEntry } from "./status/objects.ts";
 

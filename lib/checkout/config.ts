@@ -6,9 +6,10 @@
  * @module
  */
 
-import { readText } from "../files.ts";
+import { ifReadable, readText } from "../files.ts";
 import { absolute, canonical, type Environment, homeDirectory, parentOf, processEnvironment } from "./paths.ts";
-import { type Checkout, readHead } from "./repository.ts";
+import { readHead } from "./refs.ts";
+import type { Checkout } from "./repository.ts";
 
 /** Git's own limit. */
 const MOST_INCLUDE_DEPTH = 10;
@@ -44,7 +45,7 @@ export function readGitConfig(checkout: Checkout | undefined, env: Environment =
     const [, kind, written] = /^(gitdir|gitdir\/i|onbranch):(.*)/.exec(condition) ?? [];
     if (!kind || !checkout) return false;
     const glob = written.endsWith("/") ? `${written}**` : written;
-    if (kind === "onbranch") return matches(glob, readHead(checkout).branch ?? "", "");
+    if (kind === "onbranch") return matches(glob, ifReadable(() => readHead(checkout).branch) ?? "", "");
     let pattern = `**/${glob}`;
     if (glob.startsWith("./")) pattern = parentOf(canonical(file)) + glob.slice(1);
     else if (glob.startsWith("~/") && home) pattern = canonical(home) + glob.slice(1);
@@ -70,11 +71,7 @@ export function readGitConfig(checkout: Checkout | undefined, env: Environment =
 }
 
 function textOf(file: string): string {
-  try {
-    return (readText(file) ?? "").replaceAll("\r\n", "\n");
-  } catch {
-    return ""; // Closed to us, a directory, or /dev/null in the hook's sandbox.
-  }
+  return (ifReadable(() => readText(file)) ?? "").replaceAll("\r\n", "\n");
 }
 
 function normalKey(key: string): string {
@@ -130,9 +127,6 @@ function matches(glob: string, text: string, flags: string): boolean {
     /\*\*\/?|[*?]|\[!?\w[\w-]*\]|[^\w/]/g,
     (part) => WILDCARDS[part] ?? (part.length > 1 ? part.replace("!", "^") : `\\${part}`),
   );
-  try {
-    return new RegExp(`^${source}$`, flags).test(text);
-  } catch {
-    return false; // A backward range such as [z-a].
-  }
+  // A backward range such as [z-a] is no expression.
+  return ifReadable(() => new RegExp(`^${source}$`, flags).test(text)) ?? false;
 }

@@ -1,5 +1,5 @@
 import { SECOND } from "../duration.ts";
-import { readText } from "../files.ts";
+import { readReflog } from "./refs.ts";
 import { looseObject } from "./repository.ts";
 
 export interface StashEntry {
@@ -15,15 +15,12 @@ export interface StashEntry {
 export const DETACHED = "(no branch)";
 
 /** The stash of a repository, newest first, as `stash@{n}` counts. */
-export function readStash(commonDir: string): StashEntry[] {
-  const reflog = readText(`${commonDir}/logs/refs/stash`) ?? "";
-  return Array.from(
-    reflog.matchAll(/^\w+ (\w+) .*> (\d+) [+-]\d+(?:\t(?:(?:WIP on|On) ([^:\n]+):)?.*)?$/gm),
-    ([, commit, seconds, branch = ""]): StashEntry => {
-      const object = looseObject(commonDir, commit);
-      const times = [object?.birthtime, object?.mtime].flatMap((time) => time?.getTime() ?? []);
-      const second = Number(seconds) * SECOND;
-      return { commit, branch, spans: times.length ? times.map((time) => [time, time]) : [[second, second + SECOND]] };
-    },
-  ).reverse();
+export async function readStash(commonDir: string): Promise<StashEntry[]> {
+  return (await readReflog(commonDir, "refs/stash")).map(({ oid: commit, seconds, message }): StashEntry => {
+    const [, branch = ""] = /^(?:WIP on|On) ([^:]+):/.exec(message) ?? [];
+    const object = looseObject(commonDir, commit);
+    const times = [object?.birthtime, object?.mtime].flatMap((time) => time?.getTime() ?? []);
+    const second = seconds * SECOND;
+    return { commit, branch, spans: times.length ? times.map((time) => [time, time]) : [[second, second + SECOND]] };
+  });
 }

@@ -1,25 +1,16 @@
-/**
- * Whose work is in each uncommitted change.
- *
- * A file has a short history of the versions that were seen, each with the authors of that one step. A change belongs
- * to the authors of all steps since the content that Git has. So work stays its owner's when others edit on top of it,
- * and stops being anyone's once it is committed or reverted, without our having to see that happen.
- *
- * @module
- */
+/** Looks at the files of a checkout, and adds each new version to its file's history, with its authors. @module */
 
-import type { Commits } from "../checkout/commits.ts";
+import { Baseline } from "../checkout/baseline.ts";
 import { childOf, upFrom } from "../checkout/paths.ts";
-import { type Checkout, type Head, looseObject, readHead } from "../checkout/repository.ts";
+import type { Checkout, Head } from "../checkout/repository.ts";
 import { blobId, readSnapshot } from "../checkout/snapshot.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
 import type { Change } from "../checkout/status/scan.ts";
 import { changeTimeOf, contentTimeOf, stampOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
-import type { Layer } from "../shell/effects.ts";
 import { authorsOf, wasCleared } from "./authorship.ts";
-import { ABSENT, Histories, since, supersedes, type Version } from "./histories.ts";
-import { type Actor, distinctActors } from "./sessions.ts";
+import { ABSENT, extended, Histories, type Version } from "./histories.ts";
+import type { Actor } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 /** A file as it is now. */
@@ -27,6 +18,8 @@ export interface SeenFile {
   /** Relative to the top level. */
   readonly path: string;
   readonly info?: Deno.FileInfo;
+  /** The commit that is checked out. */
+  readonly head: string | null;
   /** The id of the index's content, or {@link ABSENT}. */
   readonly indexed: string;
   readonly differsFromIndex: boolean;
@@ -43,12 +36,12 @@ const COST_OF_A_FILE = 16 << 10;
 
 export class Ledger implements Disposable {
   readonly histories: Histories;
+  readonly baseline: Baseline;
   #bytesHashed = 0;
-  #head?: Head;
-  #commits?: Commits;
 
   constructor(readonly store: Store, readonly checkout: Checkout) {
     this.histories = new Histories(store, checkout.root);
+    this.baseline = new Baseline(checkout);
   }
 
   /** Looks at one file. */
@@ -65,43 +58,22 @@ export class Ledger implements Disposable {
     const file = await this.#see(path, info, indexed, !indexed || layers.some((layer) => layer !== "staged"));
     // After `git rm --cached` the file is untracked, yet what it holds is committed.
     const isKept = !indexed && layers.includes("staged") &&
-      (!info || file.history.at(-1)?.content === await this.committed(path));
+      (!info || file.history.at(-1)?.content === await this.baseline.blobOf(path));
     const isConflicted = layers.includes("staged") && !!indexed && !staged;
     return { ...file, stagedAt, isConflicted, ...isKept && { differsFromIndex: false } };
   }
 
-  /** The authors of the work that lies in the given layers. */
-  async authorsIn(file: SeenFile, layers: readonly Layer[]): Promise<Actor[]> {
-    return distinctActors([
-      ...file.isConflicted || layers.some((layer) => layer !== "staged") ? await this.#unstagedAuthors(file) : [],
-      ...layers.includes("staged") && !file.isConflicted ? await this.#stagedAuthors(file) : [],
-    ]);
-  }
-
-  /** The id of a file in HEAD: {@link ABSENT} if it is not there, undefined if that cannot be read. */
-  async committed(path: string): Promise<string | undefined> {
-    return (await this.#openCommits()).blobAt(this.#commit, path);
-  }
-
-  /** Whether a file that equals the index differs from HEAD. Git's objects are read only on some sign of that. */
-  async isStaged(file: SeenFile): Promise<boolean> {
-    const { path, indexed, history } = file;
-    if (!indexed || !history.at(-1)?.authors.length) return false;
-    if (this.histories.isUnsaved(path) || history.length === 1) {
-      const [object, headLog] = [
-        looseObject(this.checkout.commonDir, indexed),
-        lstat(`${this.checkout.gitDir}/logs/HEAD`),
-      ];
-      if (!object || (headLog && changeTimeOf(object) <= changeTimeOf(headLog))) return false;
-    } else if (history.at(-1)!.head !== this.#commit) return false;
-    if (await this.committed(path) !== indexed) return true;
-    this.forget(file);
-    return false;
+  /** Who changed a file, or deleted it, at a time. */
+  authorsAt(path: string, at: number, deleted: boolean): Actor[] {
+    const { root, gitDir } = this.checkout;
+    let born: number | undefined;
+    const occasion = { root, at, deleted, born: () => born ??= lstat(gitDir)?.birthtime?.getTime() ?? 0 };
+    return authorsOf(this.store, childOf(root, path), occasion);
   }
 
   /** Makes all of a change one actor's. */
-  assign({ path, indexed, history }: SeenFile, actor: Actor): void {
-    const present = { ...history.at(-1)!, authors: [actor], head: this.#commit };
+  assign({ path, head, indexed, history }: SeenFile, actor: Actor): void {
+    const present = { ...history.at(-1)!, authors: [actor], head };
     this.histories.set(path, [{ ...present, serial: 0, content: indexed }, { ...present, serial: 1 }]);
   }
 
@@ -111,85 +83,53 @@ export class Ledger implements Disposable {
   }
 
   get head(): Head {
-    return this.#head ??= readHead(this.checkout);
-  }
-
-  get #commit(): string | null {
-    return this.head.commit ?? null;
+    return this.baseline.headFile;
   }
 
   [Symbol.dispose](): void {
-    this.#commits?.[Symbol.dispose]();
+    this.baseline[Symbol.dispose]();
   }
 
   async #see(path: string, info: Deno.FileInfo | undefined, indexed: string, differs: boolean): Promise<SeenFile> {
-    const past = this.histories.of(path);
-    const last = past.at(-1);
-    const seen = (history: readonly Version[]) => ({ path, info, indexed, differsFromIndex: differs, history });
-    if (!last && !info && !differs && !indexed) return seen([]);
+    const head = (await this.baseline.head()).commit ?? null;
+    const file = { path, info, head, indexed, differsFromIndex: differs, history: this.histories.of(path) };
+    if (!file.history.length && !info && !differs && !indexed) return file;
 
-    const stamp = stampOf(info);
+    const [last, stamp] = [file.history.at(-1), stampOf(info)];
     const untouched = last?.stamp === stamp;
-    const content = !differs ? indexed : !info ? ABSENT : untouched ? last.content : await this.#hash(path, info);
-    if (untouched && content === last.content) return seen(past);
+    const content = !differs ? indexed : !info ? ABSENT : untouched ? last.content : await this.#hash(file, info);
+    if (untouched && content === last.content) return file;
 
     const changedAt = info ? changeTimeOf(info) : this.#timeOfDeletion(path);
+    const history = this.#historyWith(file, { content, stamp, changedAt });
+    this.histories.set(path, history);
+    return { ...file, history };
+  }
+
+  #historyWith(file: SeenFile, found: Pick<Version, "content" | "stamp" | "changedAt">): Version[] {
+    const { path, info, head, indexed, differsFromIndex, history } = file;
+    const { content, stamp, changedAt } = found;
+    const last = history.at(-1);
+    const isAsLast = last && (stamp === last.stamp || (content !== null && content === last.content));
+    // A file that is put back as the index has it loses the steps between.
+    const known = isAsLast
+      ? history.length - 1
+      : history.findLastIndex((version) => !differsFromIndex && version.content === content && version.head === head);
+    if (known >= 0) return [...history.slice(0, known), { ...history[known], ...found }];
+
     // With no earlier version to go by, a mere `chmod` must not make the content its author's.
     const at = info && !last ? Math.min(changedAt, contentTimeOf(info)) : changedAt;
-    const found = { content, stamp, changedAt };
-    const next = last && (untouched || (content !== null && content === last.content))
-      ? { ...last, ...found }
-      : { ...found, serial: (last?.serial ?? 0) + 1, authors: this.#authors(path, at, !info), head: this.#commit };
-    const isFresh = last && next.serial !== last.serial &&
-      wasCleared(this.store, childOf(this.checkout.root, path), last.changedAt, changedAt);
-    const history = [...isFresh ? [] : last && supersedes(next, last, indexed) ? past.slice(0, -1) : past, next];
-    this.histories.set(path, history);
-    return seen(history);
+    const next = { ...found, serial: (last?.serial ?? 0) + 1, authors: this.authorsAt(path, at, !info), head };
+    const isFresh = last && wasCleared(this.store, childOf(this.checkout.root, path), last.changedAt, changedAt);
+    return isFresh ? [next] : extended(history, next, indexed);
   }
 
-  async #unstagedAuthors({ path, indexed, differsFromIndex, history }: SeenFile): Promise<readonly Actor[]> {
-    if (!differsFromIndex) return [];
-    const present = history.at(-1)!;
-    // Only its mode differs.
-    if (present.content === indexed) return this.#authors(path, present.changedAt, false);
-    // What was staged may never have been seen. The steps up to HEAD's content are nobody's work all the same.
-    const isUnseen = indexed && history.length > 1 && !history.some(({ content }) => content === indexed);
-    const steps = since(history, isUnseen ? await this.committed(path) : indexed);
-    return [...await this.#uncommittedAuthors(path, steps.slice(0, -1)), ...present.authors];
-  }
-
-  async #stagedAuthors({ path, indexed, history, stagedAt }: SeenFile): Promise<readonly Actor[]> {
-    const committed = await this.committed(path);
-    if (committed === indexed) return [];
-    const steps = since(history.slice(0, history.findLastIndex(({ content }) => content === indexed) + 1), committed);
-    if (steps.length) return [...await this.#uncommittedAuthors(path, steps.slice(0, -1)), ...steps.at(-1)!.authors];
-    // It was staged and changed again unseen. Failing the index's own word, Git wrote the object when it was staged.
-    const object = indexed && looseObject(this.checkout.commonDir, indexed);
-    const earlier = await this.#uncommittedAuthors(path, since(history, committed).slice(0, -1));
-    const at = stagedAt ?? (object ? changeTimeOf(object) : this.#timeOfStaging());
-    return [...earlier, ...this.#authors(path, at, !indexed)];
-  }
-
-  /** Leaves out the steps that a later commit of the file has taken in. */
-  async #uncommittedAuthors(path: string, steps: readonly Version[]): Promise<Actor[]> {
-    const commits = steps.some(({ head }) => head !== this.#commit) ? await this.#openCommits() : undefined;
-    const stands = ({ head }: Version) => commits?.blobAt(head, path) === commits?.blobAt(this.#commit, path);
-    return steps.filter(stands).flatMap(({ authors }) => authors);
-  }
-
-  #authors(path: string, at: number, deleted: boolean): Actor[] {
-    const { root, gitDir } = this.checkout;
-    let born: number | undefined;
-    const occasion = { root, at, deleted, born: () => born ??= lstat(gitDir)?.birthtime?.getTime() ?? 0 };
-    return authorsOf(this.store, childOf(root, path), occasion);
-  }
-
-  async #hash(path: string, info: Deno.FileInfo): Promise<string | null> {
+  async #hash({ path, head }: SeenFile, info: Deno.FileInfo): Promise<string | null> {
     const cost = info.size + COST_OF_A_FILE;
     if (this.#bytesHashed + cost > MOST_BYTES_HASHED) return null;
     this.#bytesHashed += cost;
     const snapshot = readSnapshot(childOf(this.checkout.root, path), info);
-    return snapshot ? await blobId(snapshot.bytes, this.#commit ?? "") : null;
+    return snapshot ? await blobId(snapshot.bytes, head ?? "") : null;
   }
 
   #infoOf(path: string): Deno.FileInfo | undefined {
@@ -198,16 +138,7 @@ export class Ledger implements Disposable {
   }
 
   #timeOfDeletion(path: string): number {
-    return upFrom(childOf(this.checkout.root, path)).map(lstat).filter((info) => !!info).map(changeTimeOf).next()
-      .value ?? 0;
-  }
-
-  #timeOfStaging(): number {
-    const index = lstat(`${this.checkout.gitDir}/index`);
-    return index ? changeTimeOf(index) : 0;
-  }
-
-  async #openCommits(): Promise<Commits> {
-    return this.#commits ??= await (await import("../checkout/deep.ts")).Commits.open(this.checkout);
+    const nearest = upFrom(childOf(this.checkout.root, path)).map(lstat).find(Boolean);
+    return nearest ? changeTimeOf(nearest) : 0;
   }
 }

@@ -71,8 +71,9 @@ export function since(history: readonly Version[], content: string | undefined):
 }
 
 /** A run of steps by the same authors is kept as one, unless Git may have recorded a content along the way. */
-export function supersedes(next: Version, last: Version, indexed: string): boolean {
-  return next.serial === last.serial ||
-    (next.head === last.head && last.content !== indexed &&
-      JSON.stringify(next.authors) === JSON.stringify(last.authors));
+export function extended(history: readonly Version[], next: Version, indexed: string): Version[] {
+  const last = history.at(-1);
+  const continues = last?.head === next.head && last.content !== indexed &&
+    JSON.stringify(next.authors) === JSON.stringify(last.authors);
+  return [...continues ? history.slice(0, -1) : history, next];
 }

@@ -1,7 +1,6 @@
 /** Who made each stash entry, and whose work is in it. An entry is matched to the call during which it appeared. @module */
 
-import { type Checkout, readHead } from "../checkout/repository.ts";
-import { DETACHED, readStash, type StashEntry } from "../checkout/stash.ts";
+import type { StashEntry } from "../checkout/stash.ts";
 import { type Actor, PERSON } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
@@ -16,6 +15,14 @@ export interface OwnedStash {
   readonly files?: Stashed;
 }
 
+/** What a call that may make an entry starts from. */
+export interface StashOrigin {
+  readonly commonDir: string;
+  readonly branch: string;
+  /** The commits of the entries that are there already. */
+  readonly earlier: readonly string[];
+}
+
 interface Stashing {
   readonly session: string;
   readonly agent: string | null;
@@ -26,22 +33,20 @@ interface Stashing {
   readonly until: number;
 }
 
-export function recordStashing(store: Store, call: number, checkout: Checkout, files: Stashed): void {
-  const earlier = readStash(checkout.commonDir).map(({ commit }) => commit).join(" ");
+export function recordStashing(store: Store, call: number, origin: StashOrigin, files: Stashed): void {
   store.run(
     "INSERT INTO stashings VALUES (?, ?, ?, ?, ?)",
-    ...[call, checkout.commonDir, readHead(checkout).branch ?? DETACHED, earlier, JSON.stringify(files)],
+    ...[call, origin.commonDir, origin.branch, origin.earlier.join(" "), JSON.stringify(files)],
   );
 }
 
-/** Newest first. */
-export function readOwnedStash(store: Store, commonDir: string): OwnedStash[] {
+export function withOwners(store: Store, commonDir: string, entries: readonly StashEntry[]): OwnedStash[] {
   const unmatched = store.all<Stashing>(
     `SELECT session, agent, branch, earlier, authors, started_at AS "from", ifnull(ended_at, deadline) AS until
      FROM stashings JOIN calls ON id = call WHERE repository = ? ORDER BY stashings.rowid DESC`,
     commonDir,
   );
-  return readStash(commonDir).map((entry) => {
+  return entries.map((entry) => {
     const candidates = unmatched.filter((stashing) => couldHaveMade(stashing, entry));
     // Two worktrees never have one branch, so it tells calls apart that ran at once.
     const stashing = candidates.find(({ branch }) => branch === entry.branch) ?? candidates[0];

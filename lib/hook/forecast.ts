@@ -2,13 +2,14 @@
 
 import { childOf } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
+import { authorsIn, isStaged } from "../holds/attribution.ts";
 import { writersOf } from "../holds/authorship.ts";
 import type { Scope } from "../holds/calls.ts";
 import type { SeenFile } from "../holds/edits.ts";
 import { isRival, type Owner } from "../holds/owners.ts";
 import { LARGEST_IGNORED_FILE } from "../holds/rescue.ts";
 import { type Actor, runningSubagents } from "../holds/sessions.ts";
-import type { Stashed } from "../holds/stashes.ts";
+import type { Stashed, StashOrigin } from "../holds/stashes.ts";
 import { judgeStake, type Stake } from "../policy/guard.ts";
 import type { Finding } from "../policy/verdict.ts";
 import type { Layer } from "../shell/effects.ts";
@@ -33,7 +34,7 @@ export class Forecast {
   readonly endangered: Endangered[] = [];
   /** Where work lands that is not the caller's, and where it is cleared away. */
   readonly carried: Scope[] = [];
-  readonly stashings: { checkout: Checkout; files: Stashed }[] = [];
+  readonly stashings: { checkout: StashOrigin; files: Stashed }[] = [];
   /** The steps on files that Git ignores, which nobody can claim. */
   readonly ignored = new Set<FileStep>();
 
@@ -82,12 +83,12 @@ export class Forecast {
     if (to) {
       const arrived = this.carried.filter((scope) => scope.path === childOf(checkout.root, path));
       const earlier = arrived.flatMap(({ carried = [] }) => carried);
-      this.carry(to, [...earlier, ...await ledger.authorsIn(file, ["staged", "unstaged"])]);
+      this.carry(to, [...earlier, ...await authorsIn(ledger, file, ["staged", "unstaged"])]);
       if (file.differsFromIndex) this.endangered.push({ checkout, path, inTransit: true });
     }
 
     // What only the index has besides is gone at the next `git add`.
-    const endangers = action === "overwrite" && (file.differsFromIndex || await ledger.isStaged(file)) && file.info;
+    const endangers = action === "overwrite" && (file.differsFromIndex || await isStaged(ledger, file)) && file.info;
     const owners = await this.#rivalsIn(checkout, file);
     // To save a small file costs less than to learn whether Git ignores it.
     const matters = owners.length || this.writersOf(step).some(isRival) ||
@@ -114,11 +115,11 @@ export class Forecast {
     const [ledger, owners] = [this.scene.ledgerOf(checkout), this.scene.ownersAt(checkout.root)];
     const rivals = owners.of(file.history.flatMap(({ authors }) => authors)).filter(isRival);
     if (!rivals.length) return [];
-    const unstaged = owners.of(await ledger.authorsIn(file, ["unstaged"]));
+    const unstaged = owners.of(await authorsIn(ledger, file, ["unstaged"]));
     // A relative's edit on top must not hide what another session has staged.
     const isStranger = (owner: Owner) => isRival(owner) && owner.session !== this.scene.session;
     if (unstaged.some(rivals.some(isStranger) ? isStranger : isRival)) return unstaged;
-    const all = owners.of(await ledger.authorsIn(file, ["staged", "unstaged"]));
+    const all = owners.of(await authorsIn(ledger, file, ["staged", "unstaged"]));
     if (!all.length) ledger.forget(file);
     return all.some(isRival) ? all : [];
   }

@@ -1,10 +1,10 @@
 /** Follows the stash through a call, so that `git stash; …; git stash pop` is seen to pop its own entry. @module */
 
-import { Commits } from "../checkout/deep.ts";
+import { Commits, DETACHED, readStash } from "../checkout/deep.ts";
 import { childOf } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
 import { PERSON } from "../holds/sessions.ts";
-import { type OwnedStash, readOwnedStash, type Stashed } from "../holds/stashes.ts";
+import { type OwnedStash, type Stashed, withOwners } from "../holds/stashes.ts";
 import { judgeUnstashing } from "../policy/shared_state.ts";
 import type { GitOperation } from "../shell/effects.ts";
 import type { Forecast } from "./forecast.ts";
@@ -12,19 +12,24 @@ import type { Forecast } from "./forecast.ts";
 type Unstash = Extract<GitOperation, { type: "unstash" }>;
 
 export class StashForecast {
-  readonly #stacks = new Map<string, OwnedStash[]>();
+  /** By repository, newest first: the entries that are `real` now, and the `stack` after the steps so far. */
+  readonly #stashes = new Map<string, Promise<{ real: readonly OwnedStash[]; stack: OwnedStash[] }>>();
   readonly #applied = new Set<OwnedStash>();
 
   constructor(readonly forecast: Forecast) {}
 
   /** With nothing to stash, Git makes no entry, and a later `pop` takes someone else's. */
-  put(checkout: Checkout, files: Stashed, makesEntry: boolean): void {
-    this.forecast.stashings.push({ checkout, files });
-    if (makesEntry) this.#stackOf(checkout).unshift({ maker: this.forecast.scene.actor, files });
+  async put(checkout: Checkout, files: Stashed, makesEntry: boolean): Promise<void> {
+    const { scene, stashings } = this.forecast;
+    const { real, stack } = await this.#stashOf(checkout);
+    const { branch = DETACHED } = await scene.ledgerOf(checkout).baseline.head();
+    const earlier = real.map(({ commit }) => commit!);
+    stashings.push({ checkout: { commonDir: checkout.commonDir, branch, earlier }, files });
+    if (makesEntry) stack.unshift({ maker: scene.actor, files });
   }
 
   async take(checkout: Checkout, { action, entry }: Unstash, isLastStep: boolean): Promise<void> {
-    const stack = this.#stackOf(checkout);
+    const { stack } = await this.#stashOf(checkout);
     const isNamed = ({ commit }: OwnedStash, position: number) =>
       typeof entry === "string" ? commit?.startsWith(entry) : entry === undefined || entry === position;
     const reached = stack.filter((stash, position) => action === "clear" || isNamed(stash, position));
@@ -38,11 +43,11 @@ export class StashForecast {
   }
 
   async #judge(checkout: Checkout, action: "pop" | "drop" | "clear", reached: OwnedStash[]): Promise<void> {
-    const { root, commonDir } = checkout;
+    const { root } = checkout;
     const { scene, findings } = this.forecast;
     const owners = scene.ownersAt(root);
     const makerOf = ({ maker }: OwnedStash) => maker === PERSON ? undefined : owners.of([maker])[0];
-    const real = readOwnedStash(scene.store, commonDir);
+    const { real } = await this.#stashOf(checkout);
     const entries = await Array.fromAsync(reached, async (stash) => {
       const others = Object.values(stash.files ?? { "": [PERSON] }).flat()
         .filter(({ session }) => !stash.files || session !== stash.maker.session);
@@ -89,7 +94,10 @@ export class StashForecast {
     }
   }
 
-  #stackOf({ commonDir }: Checkout): OwnedStash[] {
-    return this.#stacks.getOrInsertComputed(commonDir, () => readOwnedStash(this.forecast.scene.store, commonDir));
+  #stashOf({ commonDir }: Checkout): Promise<{ real: readonly OwnedStash[]; stack: OwnedStash[] }> {
+    return this.#stashes.getOrInsertComputed(commonDir, async () => {
+      const real = withOwners(this.forecast.scene.store, commonDir, await readStash(commonDir));
+      return { real, stack: [...real] };
+    });
   }
 }

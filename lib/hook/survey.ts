@@ -1,6 +1,7 @@
 /** Looks over a whole checkout, so that each change is known before something writes on top of it. @module */
 
 import { type Checkout, isSmall } from "../checkout/repository.ts";
+import { attribute } from "../holds/attribution.ts";
 import type { Ledger } from "../holds/edits.ts";
 import { claimBriefing, readVisit } from "../holds/visits.ts";
 import { briefing, type OwnedChange } from "../policy/guard.ts";
@@ -22,11 +23,7 @@ async function lookOver(scene: Scene, checkout: Checkout): Promise<OwnedChange[]
   const { scanChanges } = await import("../checkout/deep.ts");
   const [ledger, owners] = [scene.ledgerOf(checkout), scene.ownersAt(checkout.root)];
   const changes = await scanChanges(checkout, { quick: true });
-  const owned = [];
-  for (const change of changes.filter(({ nested }) => !nested).slice(0, MOST_CHANGES)) {
-    const { path, layers } = change;
-    owned.push({ path, layers, owners: owners.of(await ledger.authorsIn(await ledger.lookAt(change), layers)) });
-  }
+  const owned = await attribute(ledger, owners, changes.slice(0, MOST_CHANGES));
   scene.store.transaction(() => {
     ledger.histories.forgetAllBut(changes.map(({ path }) => path), scene.now);
     ledger.histories.save();

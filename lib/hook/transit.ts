@@ -1,13 +1,21 @@
-/** Follows work that one step of a call puts in the way of the next, as in `git stash pop && git checkout .`. @module */
+/**
+ * The changes of each checkout as the steps so far will leave them, so that work is followed when one step puts it in
+ * the way of the next, as in `git stash pop && git checkout .`. Each checkout is scanned once.
+ *
+ * @module
+ */
 
-import { type Change, Commits, matcherFor } from "../checkout/deep.ts";
+import { type Change, matcherFor } from "../checkout/deep.ts";
 import { below, isWithin } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
+import { authorsIn } from "../holds/attribution.ts";
 import type { Scope } from "../holds/calls.ts";
-import type { Actor } from "../holds/sessions.ts";
+import { type Actor, distinctActors } from "../holds/sessions.ts";
+import type { OwnedChange } from "../policy/guard.ts";
 import type { Layer } from "../shell/effects.ts";
 import type { Forecast } from "./forecast.ts";
+import { scanFor, type Span } from "./spans.ts";
 import type { Step } from "./steps.ts";
 
 /** A change, and the layers that it will be in after the steps so far. */
@@ -16,29 +24,65 @@ export interface Tracked {
   layers: readonly Layer[];
   /** The authors of a change that an earlier step brings, and that is not on disk yet. */
   readonly carried?: readonly Actor[];
-  /** Set once it is unstaged: from then on, the file alone holds the work of every layer. */
+  /** Set once it is staged or unstaged: from then on, one layer holds the work of all. */
   isMerged?: boolean;
+}
+
+/** The changes that one step reaches, and the layers in which it does. */
+export interface Reached {
+  readonly checkout: Checkout;
+  readonly layers: readonly Layer[];
+  readonly changes: readonly Tracked[];
+}
+
+export interface Authored extends Omit<OwnedChange, "owners"> {
+  readonly authors: readonly Actor[];
 }
 
 type Unstaging = Extract<Step, { type: "unstage" }>;
 
 export class Transit {
+  readonly #scans = new Map<string, Tracked[]>();
   readonly #arrived = new Set<Scope>();
   /** The steps that have unstaged work since the last look at their checkout. */
   readonly #unstaging = new Set<Unstaging>();
   /** Git stages some of what it moves or takes out of the stash. */
   #gitCarries = false;
 
-  constructor(readonly forecast: Forecast) {}
+  /** `spans` has every step of the call. */
+  constructor(readonly forecast: Forecast, readonly spans: ReadonlyMap<Step, Span | undefined>) {}
 
-  note(step: Step): void {
+  /** Takes the next step, and gives what it reaches if it has a span. */
+  async advance(step: Step): Promise<Reached | undefined> {
+    const [{ checkout }, span] = [step, this.spans.get(step)];
+    const changes = span && await this.#changesIn(checkout);
     if (step.type === "unstage") this.#unstaging.add(step);
     this.#gitCarries ||= step.type === "change" || step.type === "unstash";
+    if (!span) return undefined;
+    const isReached = ({ change, layers }: Tracked) =>
+      layers.some((layer) => span.layers.includes(layer)) && span.covers(change);
+    return { checkout, layers: span.layers, changes: changes!.filter(isReached) };
   }
 
-  /** Brings the changes of a checkout up to the steps so far. */
-  async applyTo(checkout: Checkout, changes: Tracked[]): Promise<Tracked[]> {
+  /** Whose work a step reaches in each path. Ignored files are nobody's work. */
+  async authorsOf({ checkout, layers: reached, changes }: Reached): Promise<Map<string, Authored>> {
+    const ledger = this.forecast.scene.ledgerOf(checkout);
+    const authored = new Map<string, Authored>();
+    for (const { change, carried, isMerged } of changes) {
+      const layers = change.layers.filter((layer) => layer !== "ignored" && (isMerged || reached.includes(layer)));
+      if (!layers.length || change.nested) continue;
+      const { path } = change;
+      const found = carried ?? await authorsIn(ledger, await ledger.lookAt(change), layers);
+      const authors = distinctActors([...authored.get(path)?.authors ?? [], ...found]);
+      authored.set(path, { path, layers, unindexed: !change.indexed, authors });
+    }
+    return authored;
+  }
+
+  async #changesIn(checkout: Checkout): Promise<Tracked[]> {
     const { root } = checkout;
+    const changes = this.#scans.get(root) ?? await this.#scan(checkout);
+    this.#scans.set(root, changes);
     for (const scope of this.forecast.carried) {
       if (!scope.carried || this.#arrived.has(scope) || !isWithin(scope.path, root)) continue;
       this.#arrived.add(scope);
@@ -53,34 +97,29 @@ export class Transit {
     return changes;
   }
 
-  /** Saves the versions that only the index has. */
-  keepStaged(checkout: Checkout, reached: Tracked[]): void {
-    for (const { change: { path, layers, staged } } of reached) {
-      const stored = staged && layers.length > 1 && { source: "index", ...staged } as const;
-      if (stored) this.forecast.endangered.push({ checkout, path, stored, inTransit: true });
-    }
-  }
-
-  /** Those of the files that `revision` has too. If it cannot be read, none is judged but all are saved. */
-  async overlaidBy(revision: string, checkout: Checkout, reached: Tracked[]): Promise<Tracked[]> {
-    if (!reached.length) return [];
-    using commits = await Commits.open(checkout);
-    const commit = commits.resolve(revision);
-    if (commit) return reached.filter(({ change }) => commits.blobAt(commit, change.path));
-    for (const { change: { path, layers } } of reached) {
-      this.forecast.endangered.push({ checkout, path, ignored: layers.includes("ignored"), inTransit: true });
-    }
-    return [];
+  async #scan(checkout: Checkout): Promise<Tracked[]> {
+    const spans = [...this.spans].flatMap(([step, span]) => span && step.checkout.root === checkout.root ? span : []);
+    const byGit = this.spans.keys().some(({ type }) => type !== "tree" && type !== "file");
+    return (await scanFor(checkout, spans, byGit)).map((change) => ({ change, layers: change.layers }));
   }
 
   async #unstage({ checkout, paths, untracks, partly }: Unstaging, changes: Tracked[]): Promise<void> {
-    const matches = matcherFor(paths), ledger = this.forecast.scene.ledgerOf(checkout);
+    const [matches, { baseline }] = [matcherFor(paths), this.forecast.scene.ledgerOf(checkout)];
     for (const tracked of changes) {
       const { layers, change: { path } } = tracked;
       if (!(layers.includes("staged") || (untracks && layers.includes("unstaged"))) || !matches(path)) continue;
-      const layer = !untracks && await ledger.committed(path) ? "unstaged" : "untracked";
+      const layer = !untracks && await baseline.blobOf(path) ? "unstaged" : "untracked";
       tracked.layers = partly ? [...layers, layer] : [layer];
       tracked.isMerged = true;
     }
   }
+}
+
+/** Takes the changes out of the layers that a step has reached. */
+export function takeOut({ layers, changes }: Reached): void {
+  for (const tracked of changes) tracked.layers = tracked.layers.filter((layer) => !layers.includes(layer));
+}
+
+export function stage({ changes }: Reached): void {
+  for (const tracked of changes) Object.assign(tracked, { layers: ["staged"], isMerged: true });
 }

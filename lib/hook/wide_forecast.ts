@@ -1,236 +1,162 @@
-/** The part of a forecast that needs a scan. Each checkout is scanned once, and each step leaves its mark for the next. @module */
+/** The part of a forecast that needs a scan: what each step does to the changes that it reaches. @module */
 
-import {
-  type Change,
-  literalPrefixes,
-  matcherFor,
-  matchesPatterns,
-  scanChanges,
-  selfAndParents,
-} from "../checkout/deep.ts";
+import { Commits } from "../checkout/deep.ts";
 import { below, childOf } from "../checkout/paths.ts";
-import { type Checkout, checkoutAt } from "../checkout/repository.ts";
-import { isRival } from "../holds/owners.ts";
-import { type Actor, distinctActors } from "../holds/sessions.ts";
-import { othersAt, standsAside } from "../holds/visits.ts";
-import type { OwnedChange, Stake } from "../policy/guard.ts";
-import { judgeSwitch } from "../policy/shared_state.ts";
-import type { Layer } from "../shell/effects.ts";
+import { checkoutAt } from "../checkout/repository.ts";
+import type { Stashed } from "../holds/stashes.ts";
+import type { Stake } from "../policy/guard.ts";
 import type { Forecast } from "./forecast.ts";
-import type { Scene } from "./scene.ts";
+import { type Span, spanOf } from "./spans.ts";
 import { StashForecast } from "./stash_forecast.ts";
-import type { Step } from "./steps.ts";
-import { type Tracked, Transit } from "./transit.ts";
-
-/** What a step reaches. */
-interface Span {
-  readonly within: readonly string[];
-  readonly layers: readonly Layer[];
-}
-
-interface Authored extends Omit<OwnedChange, "owners"> {
-  readonly authors: Actor[];
-}
-
-const WORK: readonly Layer[] = ["staged", "unstaged", "untracked"];
+import type { Step, TreeStep } from "./steps.ts";
+import { companyAt, forecastSwitch } from "./switch_forecast.ts";
+import { type Reached, stage, takeOut, type Tracked, Transit } from "./transit.ts";
 
 export class WideForecast {
-  readonly #scene: Scene;
-  readonly #scans = new Map<string, Promise<Tracked[]>>();
+  readonly #spans = new Map<Step, Span | undefined>();
   readonly #stash: StashForecast;
   readonly #transit: Transit;
   /** The checkouts in which an earlier step makes changes that no scan can show yet. */
   readonly #written = new Set<string>();
   /** What an earlier step has staged, and so has answered for. */
-  readonly #gathered = new Set<Change>();
+  readonly #gathered = new Set<Tracked>();
 
   constructor(readonly forecast: Forecast, readonly steps: readonly Step[]) {
-    this.#scene = forecast.scene;
+    for (const step of steps) this.#spans.set(step, this.#matters(step) ? spanOf(step) : undefined);
     this.#stash = new StashForecast(forecast);
-    this.#transit = new Transit(forecast);
+    this.#transit = new Transit(forecast, this.#spans);
   }
 
   async play(step: Step): Promise<void> {
     const { checkout } = step;
-    const isLast = step === this.steps.at(-1);
-    if (step.type === "unstash") await this.#stash.take(checkout, step, isLast);
+    if (step.type === "unstash") await this.#stash.take(checkout, step, step === this.steps.at(-1));
     if (["file", "tree", "change", "unstash"].includes(step.type)) this.#written.add(checkout.root);
-    const span = this.#spanOf(step);
-    const reached = span && await this.#reachedBy(step, span);
-    this.#transit.note(step);
+    const reached = await this.#transit.advance(step);
     if (!reached) return;
 
     switch (step.type) {
       case "switch":
-        return this.#switch(checkout, reached);
+        return this.#switch(reached);
       case "stage":
-      case "commit": {
-        // To name a file is to choose it.
-        const named = new Set(step.paths.include);
-        const unchosen = reached.filter(({ change }) => !named.has(change.path) && !this.#gathered.has(change));
-        await this.#judge(step.type, checkout, unchosen, span);
-        for (const { change } of reached) this.#gathered.add(change);
-        for (const tracked of reached) tracked.layers = step.type === "stage" ? ["staged"] : without(tracked, span);
-        return;
-      }
-      case "shelve": {
-        const files = await this.#judge("shelve", checkout, reached, span);
-        // What cannot be put back cleanly stays in the stash.
-        if (step.briefly) return this.#stash.put(checkout, files, false);
-        this.#clear(checkout, reached, span, files);
-        return this.#stash.put(checkout, files, reached.length > 0 || this.#written.has(checkout.root));
-      }
+      case "commit":
+        return this.#gather(step.type, reached, new Set(step.paths.include));
+      case "shelve":
+        return this.#shelve(reached, !!step.briefly);
       case "unstage":
-        return this.#transit.keepStaged(checkout, reached);
+        return this.#keepStaged(reached, true);
       case "overlay":
-        return this.#lose("discard", checkout, await this.#transit.overlaidBy(step.revision, checkout, reached), span);
+        return this.#overlay(reached, step.revision);
       case "discard":
-        return this.#lose("discard", checkout, reached, span);
+        return this.#lose("discard", reached);
       case "tree":
-        if (step.action !== "move") return this.#lose(step.action, checkout, reached, span);
-        for (const [path, authors] of Object.entries(await this.#judge("overwrite", checkout, reached, span))) {
-          this.forecast.carry(childOf(step.to!, step.within[0] ? below(path, step.within[0]) : path), authors);
-          this.forecast.endangered.push({ checkout, path, inTransit: true });
-        }
+        if (step.action === "move") return this.#move(reached, step);
+        if (step.action === "remove") return this.#lose("remove", reached);
+        await this.#judge("sweep", reached);
+        return this.#keepFiles(reached);
     }
   }
 
-  /** Absent if the step needs no scan. Staging, committing and switching need none where the caller is alone. */
-  #spanOf(step: Step): Span | undefined {
-    if (step.type === "tree") {
-      return { within: step.within, layers: step.action === "remove" ? [...WORK, "ignored"] : WORK };
-    }
-    if (step.type === "switch") {
-      return this.#othersAt(step.checkout).length ? { within: [""], layers: WORK } : undefined;
-    }
-    if (step.type === "unstage") return { within: literalPrefixes(step.paths), layers: ["staged"] };
-    if (!("layers" in step)) return undefined;
-    const matters = (step.type !== "stage" && step.type !== "commit") || this.#scene.actor.agent ||
-      this.steps.some(({ type }) => type === "discard" || type === "tree") || this.#othersAt(step.checkout).length;
-    return matters ? { within: literalPrefixes(step.paths), layers: step.layers } : undefined;
+  /** Staging, committing and switching need no scan where the caller is alone, unless a loss may follow. */
+  #matters({ type, checkout }: Step): boolean {
+    const { scene } = this.forecast;
+    if (type !== "stage" && type !== "commit" && type !== "switch") return true;
+    const mayLose = this.steps.some(({ type }) => type === "discard" || type === "tree");
+    return (type !== "switch" && (mayLose || !!scene.actor.agent)) || companyAt(scene, checkout.root).length > 0;
   }
 
-  async #reachedBy(step: Step, { within, layers }: Span): Promise<Tracked[]> {
-    const prefixes = new Set(within);
-    const matches = "paths" in step
-      ? matcherFor(step.paths)
-      : (path: string) => selfAndParents(path).some((part) => prefixes.has(part));
-    const { spare, topOnly, nested } = step.type === "discard" ? step : {} as Record<string, undefined>;
-    const spared = spare?.length ? matchesPatterns(spare) : undefined;
-    const isGit = step.type !== "tree";
-    const scan = this.#scans.getOrInsertComputed(step.checkout.root, () => this.#scan(step.checkout, step));
-    return (await this.#transit.applyTo(step.checkout, await scan)).filter(({ change, layers: present }) =>
-      present.some((layer) => layers.includes(layer)) && matches(change.path) && !spared?.(change.path) &&
-      !(topOnly && change.inUntrackedDirectory) && !(isGit ? change.nested && !nested : change.deleted)
-    );
+  async #switch(reached: Reached): Promise<void> {
+    const { scene, findings } = this.forecast;
+    const authors = [...(await this.#transit.authorsOf(reached)).values()].flatMap(({ authors }) => authors);
+    findings.push(...forecastSwitch(scene, reached.checkout.root, authors));
   }
 
-  async #scan(checkout: Checkout, first: Step): Promise<Tracked[]> {
-    const spans = [...new Set([first, ...this.steps])].filter((step) => step.checkout.root === checkout.root)
-      .flatMap((step) => this.#spanOf(step) ?? []);
-    const wants = (layer: Layer) => spans.some(({ layers }) => layers.includes(layer));
-    const changes = await scanChanges(checkout, {
-      within: spans.flatMap(({ within }) => within),
-      unstaged: wants("unstaged") || wants("staged"),
-      untracked: wants("untracked") || wants("ignored"),
-      ignored: wants("ignored"),
-      assumedUnchanged: true,
-      // Only Git's own commands can lose what `git reset --soft` has staged.
-      quick: !wants("staged") || this.steps.every(({ type }) => type === "tree" || type === "file"),
-    });
-    return changes.map((change) => ({ change, layers: change.layers }));
+  /** To name a file is to choose it. */
+  async #gather(action: "stage" | "commit", reached: Reached, named: ReadonlySet<string>): Promise<void> {
+    await this.#judge(action, only(reached, (found) => !named.has(found.change.path) && !this.#gathered.has(found)));
+    for (const tracked of reached.changes) this.#gathered.add(tracked);
+    (action === "stage" ? stage : takeOut)(reached);
   }
 
-  async #lose(action: "discard" | "remove" | "sweep", checkout: Checkout, all: Tracked[], span: Span): Promise<void> {
-    const { nested = [], files = [] } = Object.groupBy(all, ({ change }) => change.nested ? "nested" : "files");
-    const authors = await this.#judge(action, checkout, files, span);
-    if (action !== "sweep") this.#clear(checkout, files, span, authors);
-    for (const { change: { path, layers, deleted, staged } } of files) {
-      if (!deleted) this.forecast.endangered.push({ checkout, path, ignored: layers.includes("ignored") });
-      if (staged && layers.length > 1 && action !== "sweep" && span.layers.includes("staged")) {
-        this.forecast.endangered.push({ checkout, path, stored: { source: "index", ...staged } });
-      }
+  /** What is shelved `briefly` stays in the stash only if it cannot be put back cleanly. */
+  async #shelve(reached: Reached, briefly: boolean): Promise<void> {
+    const { checkout, changes } = reached;
+    const files = await this.#judge("shelve", reached);
+    if (!briefly) this.#clear(reached, files);
+    await this.#stash.put(checkout, files, !briefly && (changes.length > 0 || this.#written.has(checkout.root)));
+  }
+
+  async #move(reached: Reached, { within: [from], to }: TreeStep): Promise<void> {
+    for (const [path, authors] of Object.entries(await this.#judge("overwrite", reached))) {
+      this.forecast.carry(childOf(to!, from ? below(path, from) : path), authors);
+      this.forecast.endangered.push({ checkout: reached.checkout, path, inTransit: true });
     }
-    for (const { change } of action === "sweep" ? [] : nested) {
-      const inner = checkoutAt(childOf(checkout.root, change.path));
-      if (inner) await this.play({ checkout: inner, type: "tree", action: "remove", within: [""] });
+  }
+
+  /** If the revision cannot be read, no file is judged but all are saved. */
+  async #overlay(reached: Reached, revision: string): Promise<void> {
+    const overlaid = await alsoIn(revision, reached);
+    if (overlaid) await this.#lose("discard", overlaid);
+    else this.#keepFiles(reached, true);
+  }
+
+  async #lose(action: "discard" | "remove", reached: Reached): Promise<void> {
+    const files = only(reached, ({ change }) => !change.nested);
+    this.#clear(files, await this.#judge(action, files));
+    this.#keepFiles(files);
+    if (reached.layers.includes("staged")) this.#keepStaged(files);
+    for (const { change: { path, nested } } of reached.changes) {
+      const checkout = nested && checkoutAt(childOf(reached.checkout.root, path));
+      if (!checkout) continue;
+      const removal: Step = { checkout, type: "tree", action: "remove", within: [""] };
+      this.#spans.set(removal, spanOf(removal));
+      await this.play(removal);
+    }
+  }
+
+  #keepFiles({ checkout, changes }: Reached, inTransit = false): void {
+    for (const { change: { path, layers, deleted } } of changes) {
+      if (!deleted) this.forecast.endangered.push({ checkout, path, ignored: layers.includes("ignored"), inTransit });
+    }
+  }
+
+  /** Saves the versions that only the index has. */
+  #keepStaged({ checkout, changes }: Reached, inTransit = false): void {
+    for (const { change: { path, layers, staged } } of changes) {
+      const stored = staged && layers.length > 1 && { source: "index", ...staged } as const;
+      if (stored) this.forecast.endangered.push({ checkout, path, stored, inTransit });
     }
   }
 
   /** What the call writes to a file after clearing it is the caller's alone, though no hook sees the file in between. */
-  #clear({ root }: Checkout, reached: Tracked[], span: Span, authors: Record<string, Actor[]>): void {
-    const { session, agent } = this.#scene.actor;
-    for (const tracked of reached) {
-      const { path } = tracked.change;
-      tracked.layers = without(tracked, span);
+  #clear(reached: Reached, authors: Stashed): void {
+    const { scene: { actor: { session, agent } }, carried } = this.forecast;
+    takeOut(reached);
+    for (const { change: { path }, layers } of reached.changes) {
       const isShared = Object.hasOwn(authors, path) &&
         authors[path].some((author) => author.session !== session || author.agent !== agent);
-      if (isShared && !tracked.layers.length) {
-        this.forecast.carried.push({ path: childOf(root, path), reach: "cleared" });
-      }
+      if (isShared && !layers.length) carried.push({ path: childOf(reached.checkout.root, path), reach: "cleared" });
     }
   }
 
-  /** Returns the authors of each path. Ignored files are nobody's work. */
-  async #judge(
-    action: Stake["action"],
-    checkout: Checkout,
-    reached: Tracked[],
-    span: Span,
-  ): Promise<Record<string, Actor[]>> {
-    const authored = await this.#authorsOf(checkout, reached, span);
-    const owners = this.#scene.ownersAt(checkout.root);
+  /** Returns the authors of each path. */
+  async #judge(action: Stake["action"], reached: Reached): Promise<Stashed> {
+    const { root } = reached.checkout;
+    const authored = [...(await this.#transit.authorsOf(reached)).values()];
+    const owners = this.forecast.scene.ownersAt(root);
     const changes = authored.map(({ authors, ...change }) => ({ ...change, owners: owners.of(authors) }));
-    this.forecast.findings.push(...this.forecast.judge({ action, root: checkout.root, changes }));
+    this.forecast.findings.push(...this.forecast.judge({ action, root, changes }));
     return Object.fromEntries(authored.map(({ path, authors }) => [path, authors]));
-  }
-
-  async #authorsOf(
-    checkout: Checkout,
-    reached: Tracked[],
-    span: Span,
-  ): Promise<Authored[]> {
-    const ledger = this.#scene.ledgerOf(checkout);
-    const authored = new Map<string, Authored>();
-    for (const { change, layers: present, carried, isMerged } of reached) {
-      const holdsAll = isMerged || (present !== change.layers && present.includes("staged"));
-      const layers = change.layers.filter((layer) => layer !== "ignored" && (holdsAll || span.layers.includes(layer)));
-      if (!layers.length || change.nested) continue;
-      const { path } = change;
-      const authors = carried ?? await ledger.authorsIn(await ledger.lookAt(change), layers);
-      authored.set(path, {
-        path,
-        layers,
-        unindexed: !change.indexed,
-        authors: distinctActors([...authored.get(path)?.authors ?? [], ...authors]),
-      });
-    }
-    return [...authored.values()];
-  }
-
-  async #switch(checkout: Checkout, reached: Tracked[]): Promise<void> {
-    const { root } = checkout;
-    const scene = this.#scene;
-    const authors = (await this.#authorsOf(checkout, reached, { within: [""], layers: WORK })).flatMap(({ authors }) =>
-      authors
-    );
-    const editors = new Set(scene.ownersAt(root).of(authors).filter(isRival).map(({ session }) => session));
-    // Under the caller's own lock, others can only be reading.
-    const { exclusive } = scene.holdsAt(root);
-    const bystanders = this.#othersAt(checkout)
-      .filter(({ id, midTurn, place }) =>
-        editors.has(id) || (midTurn && place === root && !exclusive && !standsAside(scene.store, root, id))
-      )
-      .map(({ id }) => ({ owner: scene.ownersAt(root).of([{ session: id }])[0], hasEdits: editors.has(id) }));
-    this.forecast.findings.push(...judgeSwitch(root, bystanders));
-  }
-
-  #othersAt({ root }: Checkout): ReturnType<typeof othersAt> {
-    const scene = this.#scene;
-    return othersAt(scene.store, root, scene.session, scene.settingsAt(root).leaseTtl, Date.now());
   }
 }
 
-function without({ layers }: Tracked, span: Span): Layer[] {
-  return layers.filter((layer) => !span.layers.includes(layer));
+function only(reached: Reached, isKept: (tracked: Tracked) => unknown): Reached {
+  return { ...reached, changes: reached.changes.filter(isKept) };
+}
+
+/** Those of the files that a revision has too. Absent if it cannot be read. */
+async function alsoIn(revision: string, reached: Reached): Promise<Reached | undefined> {
+  if (!reached.changes.length) return reached;
+  using commits = await Commits.open(reached.checkout);
+  const commit = commits.resolve(revision);
+  return commit ? only(reached, ({ change }) => commits.blobAt(commit, change.path) !== "") : undefined;
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { checkoutAt } from "../../lib/checkout/repository.ts";
-import { readAnyHead } from "../../lib/checkout/status/reftable.ts";
+import { readHead } from "../../lib/checkout/refs.ts";
 import { PROJECT, World } from "../support/world.ts";
 import { agreeWithGit, compare, scan, settle, summary } from "./status_support.ts";
 
@@ -192,7 +192,7 @@ for (const format of ["sha1", "sha256"]) {
     const { root, git, sh } = setUp(world);
     await sh("git tag -am t t; seq -f 'create refs/heads/b%g HEAD' 900 | git update-ref --stdin; git pack-refs --all");
     await sh("git branch -qD b1; git worktree add -q ../linked b899; git rm -q a.txt; git -C ../linked rm -q b.txt");
-    assert.deepEqual(readAnyHead(checkoutAt(root)), { branch: "main", commit: git("rev-parse", "HEAD") });
+    assert.deepEqual(readHead(checkoutAt(root)), { branch: "main", commit: git("rev-parse", "HEAD") });
     assert.deepEqual(await agreeWithGit(world, root), { "a.txt": "staged" });
     assert.deepEqual(await agreeWithGit(world, world.path("linked")), { "b.txt": "staged" });
     await sh("git commit -qm x; git checkout -q --detach");

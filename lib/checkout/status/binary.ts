@@ -31,6 +31,13 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+/** Orders names as Git does. */
+export function compareBytes(left: Uint8Array, right: Uint8Array): number {
+  const shared = Math.min(left.length, right.length);
+  for (let at = 0; at < shared; at++) if (left[at] !== right[at]) return left[at] - right[at];
+  return left.length - right.length;
+}
+
 /** UTF-8 text. A byte order mark is kept, since it can be part of a file's name. */
 export function textOf(bytes: Uint8Array): string {
   return (decoder ??= new TextDecoder("utf-8", { ignoreBOM: true })).decode(bytes);

@@ -2,12 +2,12 @@
 
 import { type GitConfig, readGitConfig } from "../config.ts";
 import { childOf, type Environment, processEnvironment } from "../paths.ts";
+import { readHead } from "../refs.ts";
 import { type Checkout, checkoutAt } from "../repository.ts";
 import { blobId } from "../snapshot.ts";
 import { EXECUTABLE, FILE, SUBMODULE, SYMLINK, TREE } from "./binary.ts";
 import type { IndexEntry, Stat } from "./entry.ts";
 import { LineEndings, withoutCarriageReturns } from "./line_endings.ts";
-import { readAnyHead } from "./reftable.ts";
 
 /** A larger file whose stat data changed counts as changed, unread. */
 const MOST_BYTES = 256 * 1024 * 1024;
@@ -35,7 +35,7 @@ export class ContentCheck {
     if (entry.mode === SUBMODULE) {
       if (stat.mode !== TREE) return true;
       const submodule = checkoutAt(path);
-      const commit = submodule && readAnyHead(submodule).commit;
+      const commit = submodule && readHead(submodule).commit;
       return commit !== undefined && commit !== entry.oid;
     }
     if (!this.#modeFits(entry.mode, stat.mode)) return true;

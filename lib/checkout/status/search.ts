@@ -9,7 +9,7 @@
 
 import { ifPresent, listDirectory } from "../../files.ts";
 import type { Checkout } from "../repository.ts";
-import { oidLengthOf, readAt, TREE, viewOf } from "./binary.ts";
+import { compareBytes, oidLengthOf, readAt, TREE, viewOf } from "./binary.ts";
 import { type EntrySource, HEADER_LENGTH, IndexEntry, indexVersion, NAME_MASK, STAT_LENGTH } from "./entry.ts";
 
 /** Holds a whole entry wherever it is laid, up to the longest name whose length the index states. */
@@ -56,7 +56,7 @@ function bisect(file: Deno.FsFile, oidLength: number, wanted: Uint8Array): Index
   for (;;) {
     const middle = high - low > NEAR ? low + Math.floor((high - low) / 16) * 8 : low;
     const found = firstEntry(middle, middle === low ? 1 : high - middle);
-    const order = found ? compare(found.name, wanted) : 1;
+    const order = found ? compareBytes(found.name, wanted) : 1;
     if (found && order === 0) return found.entry;
     if (found && order < 0) [before, low] = [found, found.next];
     else if (middle > low) high = middle;
@@ -64,7 +64,7 @@ function bisect(file: Deno.FsFile, oidLength: number, wanted: Uint8Array): Index
     else break;
   }
   const inSparseDirectory = before?.entry.mode === TREE &&
-    !compare(before.name, wanted.subarray(0, before.name.length));
+    !compareBytes(before.name, wanted.subarray(0, before.name.length));
   return inSparseDirectory ? "unknown" : "absent";
 }
 
@@ -85,10 +85,4 @@ function endsEntries(file: Deno.FsFile, position: number, checksumAt: number): b
     position += 8 + viewOf(header).getUint32(4);
   }
   return position === checksumAt;
-}
-
-function compare(left: Uint8Array, right: Uint8Array): number {
-  const shared = Math.min(left.length, right.length);
-  for (let at = 0; at < shared; at++) if (left[at] !== right[at]) return left[at] - right[at];
-  return left.length - right.length;
 }

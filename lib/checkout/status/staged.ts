@@ -1,12 +1,12 @@
 /** Compares the index with HEAD. Trees that the index's cache vouches for are not read. @module */
 
 import { ifReadable } from "../../files.ts";
+import { readHead } from "../refs.ts";
 import type { Checkout } from "../repository.ts";
 import { Cursor, oidLengthOf, TREE } from "./binary.ts";
 import type { IndexEntry } from "./entry.ts";
 import { arrange, emptyFolder, type Folder, type Scope } from "./folder.ts";
 import { ObjectStore, type TreeEntry } from "./objects.ts";
-import { readAnyHead } from "./reftable.ts";
 import { sparseFiles } from "./sparse.ts";
 
 /** A staged path and its entry; none for a deletion. */
@@ -18,7 +18,7 @@ export async function findStaged(
   cacheTree: Uint8Array | undefined,
   { scope, quick }: { scope: Scope; quick?: boolean },
 ): Promise<StagedPath[]> {
-  const commit = ifReadable(() => readAnyHead(checkout).commit);
+  const commit = ifReadable(() => readHead(checkout).commit);
   // The first record is the top level's: an empty name, then a count that is negative once anything was staged.
   const topIsCached = cacheTree !== undefined && cacheTree[1] !== "-".charCodeAt(0);
   if (quick && topIsCached && commit) return [];

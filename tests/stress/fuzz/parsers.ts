@@ -10,12 +10,12 @@ import { globSync } from "node:fs";
 import { deflateSync, inflateSync } from "node:zlib";
 import { Commits } from "../../../lib/checkout/commits.ts";
 import { readGitConfig } from "../../../lib/checkout/config.ts";
+import { readHead } from "../../../lib/checkout/refs.ts";
 import { checkoutAt } from "../../../lib/checkout/repository.ts";
 import { readStash } from "../../../lib/checkout/stash.ts";
 import { compareWithIndex } from "../../../lib/checkout/status/file.ts";
 import { globMatcher, pathGlobMatcher } from "../../../lib/checkout/status/glob.ts";
 import { scanChanges } from "../../../lib/checkout/status/scan.ts";
-import { readAnyHead } from "../../../lib/checkout/status/reftable.ts";
 import { acquire, check } from "../../../lib/api/locks.ts";
 import { parseInvocation } from "../../../lib/commands/parse.ts";
 import { COMMANDS } from "../../../lib/commands/table.ts";
@@ -70,7 +70,7 @@ async function scanFindsTheChange(checkout) {
 async function readObjects(checkout) {
   await scanFindsTheChange(checkout);
   using commits = await Commits.open(checkout);
-  commits.stashed(readStash(checkout.commonDir)[0].commit);
+  commits.stashed((await readStash(checkout.commonDir))[0].commit);
 }
 
 function index(...commands) {
@@ -135,7 +135,7 @@ export const PARSERS = {
     world.write("app/.git/reftable/tables.list", "1.ref\n");
     world.write("app/.git/reftable/1.ref", reftable());
     world.write("app/a.txt", "changed\n");
-    assert.equal(readAnyHead(checkoutAt(world.path("app"))).commit, "ab".repeat(20));
+    assert.equal(readHead(checkoutAt(world.path("app"))).commit, "ab".repeat(20));
     return damaging(world, ".git/reftable/*", scanFindsTheChange);
   },
   "the stash's reflog"(world) {

@@ -1,0 +1,34 @@
+/** What a checkout has committed. The readers of objects and of reftables load only when they are needed. @module */
+
+import { ifReadable } from "../files.ts";
+import type { Commits } from "./commits.ts";
+import { type Checkout, type Head, readHead as readHeadFile } from "./repository.ts";
+
+export class Baseline implements Disposable {
+  #headFile?: Head;
+  #head?: Head;
+  #commits?: Commits;
+
+  constructor(readonly checkout: Checkout) {}
+
+  get headFile(): Head {
+    return this.#headFile ??= readHeadFile(this.checkout);
+  }
+
+  async head(): Promise<Head> {
+    const { branch, commit } = this.headFile;
+    if (branch || commit) return this.headFile;
+    const { readHead } = await import("./deep.ts");
+    return this.#head ??= ifReadable(() => readHead(this.checkout)) ?? {};
+  }
+
+  /** The id of a file in a commit, by default HEAD: empty if it is not there, absent if that cannot be read. */
+  async blobOf(path: string, commit?: string | null): Promise<string | undefined> {
+    this.#commits ??= await (await import("./deep.ts")).Commits.open(this.checkout);
+    return this.#commits.blobAt(commit === undefined ? (await this.head()).commit ?? null : commit, path);
+  }
+
+  [Symbol.dispose](): void {
+    this.#commits?.[Symbol.dispose]();
+  }
+}

@@ -44,6 +44,11 @@ export function isSmall({ gitDir }: Checkout): boolean {
   return (lstat(`${gitDir}/index`)?.size ?? 0) <= 256 << 10;
 }
 
+/** When the index was last written. */
+export function timeOfIndex({ gitDir }: Checkout): number {
+  return lstat(`${gitDir}/index`)?.mtime?.getTime() ?? 0;
+}
+
 export function commonDirOf(gitDir: string): string {
   const pointer = readText(`${gitDir}/commondir`)?.trim();
   return pointer ? canonical(pointer, gitDir) : gitDir;

@@ -8,7 +8,7 @@
  * @module
  */
 
-import { looseObject } from "../checkout/repository.ts";
+import { looseObject, timeOfIndex } from "../checkout/repository.ts";
 import type { Change } from "../checkout/status/scan.ts";
 import { changeTimeOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
@@ -73,12 +73,9 @@ async function stagedAuthors(ledger: Ledger, file: SeenFile): Promise<Actor[]> {
   const steps = since(history.slice(0, history.findLastIndex(({ content }) => content === indexed) + 1), committed);
   if (steps.length) return [...await earlierAuthors(ledger, file, steps), ...steps.at(-1)!.authors];
   // It was staged and changed again unseen. Failing the index's own word, Git wrote the object when it was staged.
-  const { commonDir, gitDir } = ledger.checkout;
-  const witness = (indexed && looseObject(commonDir, indexed)) || lstat(`${gitDir}/index`);
-  return [
-    ...await earlierAuthors(ledger, file, since(history, committed)),
-    ...ledger.authorsAt(path, stagedAt ?? (witness ? changeTimeOf(witness) : 0), !indexed),
-  ];
+  const object = looseObject(ledger.checkout.commonDir, indexed);
+  const at = stagedAt ?? (object ? changeTimeOf(object) : timeOfIndex(ledger.checkout));
+  return [...await earlierAuthors(ledger, file, since(history, committed)), ...ledger.authorsAt(path, at, false)];
 }
 
 /** The authors of the steps before the last, but for those that a later commit of the file has taken in. */

@@ -2,7 +2,7 @@
 
 import { Baseline } from "../checkout/baseline.ts";
 import { childOf, upFrom } from "../checkout/paths.ts";
-import type { Checkout, Head } from "../checkout/repository.ts";
+import { type Checkout, type Head, timeOfIndex } from "../checkout/repository.ts";
 import { blobId, readSnapshot } from "../checkout/snapshot.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
 import type { Change } from "../checkout/status/scan.ts";
@@ -54,13 +54,12 @@ export class Ledger implements Disposable {
   /** Looks at a file that a scan has found. */
   async lookAt({ path, layers, deleted, indexed = ABSENT, staged, stagedAt }: Change): Promise<SeenFile> {
     const info = deleted ? undefined : this.#infoOf(path);
-    // A staged deletion gets a version too: the index's own time is lost at the next `git status`.
     const file = await this.#see(path, info, indexed, !indexed || layers.some((layer) => layer !== "staged"));
-    // After `git rm --cached` the file is untracked, yet what it holds is committed.
-    const isKept = !indexed && layers.includes("staged") &&
-      (!info || file.history.at(-1)?.content === await this.baseline.blobOf(path));
-    const isConflicted = layers.includes("staged") && !!indexed && !staged;
-    return { ...file, stagedAt, isConflicted, ...isKept && { differsFromIndex: false } };
+    if (!layers.includes("staged")) return file;
+    if (indexed) return { ...file, stagedAt, isConflicted: !staged };
+    // After `git rm --cached` the file is untracked, yet what it holds may be committed.
+    const differsFromIndex = !!info && file.history.at(-1)!.content !== await this.baseline.blobOf(path);
+    return { ...file, differsFromIndex, history: this.#historyWithRemoval(file) };
   }
 
   /** Who changed a file, or deleted it, at a time. */
@@ -122,6 +121,15 @@ export class Ledger implements Disposable {
     const next = { ...found, serial: (last?.serial ?? 0) + 1, authors: this.authorsAt(path, at, !info), head };
     const isFresh = last && wasCleared(this.store, childOf(this.checkout.root, path), last.changedAt, changedAt);
     return isFresh ? [next] : extended(history, next, indexed);
+  }
+
+  /** Only the index's own time says who took a file out of it, and that is lost at the next `git status`. */
+  #historyWithRemoval({ path, head, history }: SeenFile): readonly Version[] {
+    if (history.some(({ content }) => content === ABSENT)) return history;
+    const changedAt = timeOfIndex(this.checkout);
+    const [serial, authors] = [history[0].serial - 1, this.authorsAt(path, changedAt, false)];
+    this.histories.set(path, [{ serial, content: ABSENT, authors, stamp: "", changedAt, head }, ...history]);
+    return this.histories.of(path);
   }
 
   async #hash({ path, head }: SeenFile, info: Deno.FileInfo): Promise<string | null> {

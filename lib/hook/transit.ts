@@ -72,7 +72,9 @@ export class Transit {
       const layers = change.layers.filter((layer) => layer !== "ignored" && (isMerged || reached.includes(layer)));
       if (!layers.length || change.nested) continue;
       const { path } = change;
-      const found = carried ?? await authorsIn(ledger, await ledger.lookAt(change), layers);
+      // What puts tracked files back also writes over one that `git rm --cached` has left untracked.
+      const lost: Layer[] = reached.includes("unstaged") ? [...layers, "unstaged"] : layers;
+      const found = carried ?? await authorsIn(ledger, await ledger.lookAt(change), lost);
       const authors = distinctActors([...authored.get(path)?.authors ?? [], ...found]);
       authored.set(path, { path, layers, unindexed: !change.indexed, authors });
     }

@@ -58,3 +58,6 @@ export function random(seed) {
 
 /** How many seeds a generated test tries. Set STATUS_SEEDS for a longer search. */
 export const seeds = (usual) => Array(Number(Deno.env.get("STATUS_SEEDS") ?? usual)).keys();
+
+const initUsage = new Deno.Command("git", { args: ["init", "-h"] }).outputSync().stdout;
+export const GIT_HAS_REFTABLES = new TextDecoder().decode(initUsage).includes("ref-format");

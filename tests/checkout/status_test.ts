@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { checkoutAt } from "../../lib/checkout/repository.ts";
-import { readHead } from "../../lib/checkout/refs.ts";
 import { PROJECT, World } from "../support/world.ts";
-import { agreeWithGit, compare, scan, settle, summary } from "./status_support.ts";
+import { agreeWithGit, compare, GIT_HAS_REFTABLES, scan, settle, summary } from "./status_support.ts";
 
 function setUp(world, files?) {
   const root = world.repository("app", files);
@@ -182,17 +180,13 @@ Deno.test("a quick scan reads no object until something is staged", async () => 
   assert.deepEqual(summary(await scan(world, root, { quick: true })), { "a.txt": "staged" });
 });
 
-const initUsage = new Deno.Command("git", { args: ["init", "-h"] }).outputSync().stdout;
-const gitHasReftables = new TextDecoder().decode(initUsage).includes("ref-format");
-
 for (const format of ["sha1", "sha256"]) {
-  Deno.test(`scanChanges() finds HEAD in a ${format} reftable`, { ignore: !gitHasReftables }, async () => {
+  Deno.test(`scanChanges() finds HEAD in a ${format} reftable`, { ignore: !GIT_HAS_REFTABLES }, async () => {
     using world = new World();
     Object.assign(world.env, { GIT_DEFAULT_REF_FORMAT: "reftable", GIT_DEFAULT_HASH: format });
-    const { root, git, sh } = setUp(world);
+    const { root, sh } = setUp(world);
     await sh("git tag -am t t; seq -f 'create refs/heads/b%g HEAD' 900 | git update-ref --stdin; git pack-refs --all");
     await sh("git branch -qD b1; git worktree add -q ../linked b899; git rm -q a.txt; git -C ../linked rm -q b.txt");
-    assert.deepEqual(readHead(checkoutAt(root)), { branch: "main", commit: git("rev-parse", "HEAD") });
     assert.deepEqual(await agreeWithGit(world, root), { "a.txt": "staged" });
     assert.deepEqual(await agreeWithGit(world, world.path("linked")), { "b.txt": "staged" });
     await sh("git commit -qm x; git checkout -q --detach");

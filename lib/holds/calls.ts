@@ -67,6 +67,14 @@ export function finishCall(store: Store, session: string, key: string, now: numb
   });
 }
 
+export function isAnnouncedSince(store: Store, session: string, key: string, time: number): boolean {
+  return !!store.get(
+    `SELECT 1 FROM calls JOIN scopes ON call = id
+     WHERE session = ? AND ended_at IS NULL AND key = ? AND scopes.started_at BETWEEN ? AND ?`,
+    ...[session, key, time, Date.now()],
+  );
+}
+
 export function endCall(store: Store, id: number, at: number, abandoned: boolean): void {
   store.run("UPDATE calls SET ended_at = ?, abandoned = ? WHERE id = ? AND ended_at IS NULL", at, +abandoned, id);
 }

@@ -3,7 +3,7 @@
 import { Commits } from "../checkout/deep.ts";
 import { below, childOf } from "../checkout/paths.ts";
 import { checkoutAt } from "../checkout/repository.ts";
-import type { Stashed } from "../holds/stashes.ts";
+import type { Actor } from "../holds/sessions.ts";
 import type { Stake } from "../policy/guard.ts";
 import type { Forecast } from "./forecast.ts";
 import { type Span, spanOf } from "./spans.ts";
@@ -11,6 +11,9 @@ import { StashForecast } from "./stash_forecast.ts";
 import type { Step, TreeStep } from "./steps.ts";
 import { companyAt, forecastSwitch } from "./switch_forecast.ts";
 import { type Reached, stage, takeOut, type Tracked, Transit } from "./transit.ts";
+
+/** By path. */
+type Authors = ReadonlyMap<string, readonly Actor[]>;
 
 export class WideForecast {
   readonly #spans = new Map<Step, Span | undefined>();
@@ -80,13 +83,14 @@ export class WideForecast {
   /** What is shelved `briefly` stays in the stash only if it cannot be put back cleanly. */
   async #shelve(reached: Reached, briefly: boolean): Promise<void> {
     const { checkout, changes } = reached;
-    const files = await this.#judge("shelve", reached);
-    if (!briefly) this.#clear(reached, files);
-    await this.#stash.put(checkout, files, !briefly && (changes.length > 0 || this.#written.has(checkout.root)));
+    const authors = await this.#judge("shelve", reached);
+    if (!briefly) this.#clear(reached, authors);
+    const makesEntry = !briefly && (changes.length > 0 || this.#written.has(checkout.root));
+    await this.#stash.put(checkout, Object.fromEntries(authors), makesEntry);
   }
 
   async #move(reached: Reached, { within: [from], to }: TreeStep): Promise<void> {
-    for (const [path, authors] of Object.entries(await this.#judge("overwrite", reached))) {
+    for (const [path, authors] of await this.#judge("overwrite", reached)) {
       this.forecast.carry(childOf(to!, from ? below(path, from) : path), authors);
       this.forecast.endangered.push({ checkout: reached.checkout, path, inTransit: true });
     }
@@ -128,24 +132,22 @@ export class WideForecast {
   }
 
   /** What the call writes to a file after clearing it is the caller's alone, though no hook sees the file in between. */
-  #clear(reached: Reached, authors: Stashed): void {
+  #clear(reached: Reached, authors: Authors): void {
     const { scene: { actor: { session, agent } }, carried } = this.forecast;
     takeOut(reached);
     for (const { change: { path }, layers } of reached.changes) {
-      const isShared = Object.hasOwn(authors, path) &&
-        authors[path].some((author) => author.session !== session || author.agent !== agent);
+      const isShared = authors.get(path)?.some((author) => author.session !== session || author.agent !== agent);
       if (isShared && !layers.length) carried.push({ path: childOf(reached.checkout.root, path), reach: "cleared" });
     }
   }
 
-  /** Returns the authors of each path. */
-  async #judge(action: Stake["action"], reached: Reached): Promise<Stashed> {
+  async #judge(action: Stake["action"], reached: Reached): Promise<Authors> {
     const { root } = reached.checkout;
     const authored = [...(await this.#transit.authorsOf(reached)).values()];
     const owners = this.forecast.scene.ownersAt(root);
     const changes = authored.map(({ authors, ...change }) => ({ ...change, owners: owners.of(authors) }));
     this.forecast.findings.push(...this.forecast.judge({ action, root, changes }));
-    return Object.fromEntries(authored.map(({ path, authors }) => [path, authors]));
+    return new Map(authored.map(({ path, authors }) => [path, authors]));
   }
 }
 

@@ -37,12 +37,15 @@ export class Commits implements Disposable {
   /** The id of a file in a commit: empty if it is not there, absent if the commit cannot be read. */
   blobAt(commit: string | null, path: string): string | undefined {
     if (!commit) return "";
-    return ifReadable(() =>
-      path.split("/").reduce((oid, name, depth, { length }) => {
-        const entry = this.#entries(oid).get(name);
-        return entry && (entry.mode === TREE) === (depth < length - 1) ? entry.oid : "";
-      }, this.#treeOf(commit))
-    );
+    return ifReadable(() => {
+      const { entry, isWhole } = this.#follow(commit, path);
+      return entry && isWhole && entry.mode !== TREE ? entry.oid : "";
+    });
+  }
+
+  /** Whether a commit may have something in a file's place: a file, a directory, or a file where it needs a directory. */
+  collides(commit: string, path: string): boolean {
+    return ifReadable(() => !!this.#follow(commit, path).entry) ?? true;
   }
 
   /** The files that a stash entry holds: changed ones, their staged versions, and untracked ones. */
@@ -68,6 +71,14 @@ export class Commits implements Disposable {
       if (mode === TREE) yield* this.#added(old?.mode === TREE ? old.oid : "", oid, `${prefix}${name}/`);
       else yield { path: prefix + name, mode, oid };
     }
+  }
+
+  /** Goes down `path` as far as the commit has directories. */
+  #follow(commit: string, path: string): { entry?: TreeEntry; isWhole: boolean } {
+    const names = path.split("/");
+    let entry = this.#entries(this.#treeOf(commit)).get(names.shift()!);
+    while (names.length && entry?.mode === TREE) entry = this.#entries(entry.oid).get(names.shift()!);
+    return { entry, isWhole: !names.length };
   }
 
   #named(name: string): string | undefined {

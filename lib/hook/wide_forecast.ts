@@ -96,11 +96,16 @@ export class WideForecast {
     }
   }
 
-  /** If the revision cannot be read, no file is judged but all are saved. */
+  /** Files that the revision may turn out to have are not judged, but they are saved. */
   async #overlay(reached: Reached, revision: string): Promise<void> {
     const overlaid = await alsoIn(revision, reached);
+    if (!overlaid || this.#mayHaveMoved(revision, reached)) this.#keepFiles(reached, true);
     if (overlaid) await this.#lose("discard", overlaid);
-    else this.#keepFiles(reached, true);
+  }
+
+  /** A `git fetch` is no step, and can come before any. */
+  #mayHaveMoved(revision: string, { checkout }: Reached): boolean {
+    return /\/|FETCH_HEAD/.test(revision) || this.#written.has(checkout.root);
   }
 
   async #lose(action: "discard" | "remove", reached: Reached): Promise<void> {
@@ -155,10 +160,10 @@ function only(reached: Reached, isKept: (tracked: Tracked) => unknown): Reached 
   return { ...reached, changes: reached.changes.filter(isKept) };
 }
 
-/** Those of the files that a revision has too. Absent if it cannot be read. */
+/** Those of the files in whose place a revision has something. Absent if it cannot be read. */
 async function alsoIn(revision: string, reached: Reached): Promise<Reached | undefined> {
   if (!reached.changes.length) return reached;
   using commits = await Commits.open(reached.checkout);
   const commit = commits.resolve(revision);
-  return commit ? only(reached, ({ change }) => commits.blobAt(commit, change.path) !== "") : undefined;
+  return commit ? only(reached, ({ change }) => commits.collides(commit, change.path)) : undefined;
 }

@@ -4,6 +4,8 @@ import { expectAnswer, expectSilence, Workplace } from "../support/agent.ts";
 const DIVERGED = "git switch -qc topic; echo t >> a.txt; echo n > n; git add -A; git commit -qm T; " +
   "git switch -q main; echo m >> a.txt; git commit -qam M";
 const SUBMODULE = "git clone -q . ../sub; git -c protocol.file.allow=always submodule add ../sub sub; git commit -m S";
+const BEHIND =
+  "git clone -q . ../up; git remote add origin ../up; git fetch; cd ../up; echo n > n; git add n; git commit -m N";
 const IGNORED_THERE = "echo x > .env; git add .env; git commit -m E; git switch -c other; git rm .env; " +
   "echo .env > .gitignore; git add -A; git commit -m I";
 
@@ -16,6 +18,8 @@ const losses = [
   [DIVERGED, "n", "git reset --hard topic", "ask"],
   [DIVERGED, "n", "git checkout topic~0 -- .", "ask"],
   [DIVERGED, "n", "git checkout -f @{-1}", "pass"],
+  [DIVERGED, "n/notes", "git reset --hard topic", "ask"],
+  [BEHIND, "n", "git fetch && git reset --hard origin/main", "pass"],
   [IGNORED_THERE, ".env", "git switch main", "pass"],
   [SUBMODULE, "sub/a.txt", "git submodule update --force", "ask"],
   [SUBMODULE, "sub/a.txt", "git submodule deinit -f sub", "ask"],

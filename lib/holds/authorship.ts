@@ -87,7 +87,12 @@ export function authorsOf(store: Store, path: string, { root, born, at, deleted 
     ...overlap.carried
       ? JSON.parse(overlap.carried)
       : [{ session: overlap.session, agent: overlap.agent ?? undefined }],
-    ...overlap.abandoned || closest === 4 ? [PERSON] : [],
+    ...closest === 4 || (overlap.abandoned && !overlaps.some((other) => vouchesFor(other, overlap))) ? [PERSON] : [],
   ]);
   return authors.length ? distinctActors(authors) : [PERSON];
+}
+
+/** A call that is known to have run then shows that its actor was at work, whatever became of another. */
+function vouchesFor({ session, agent, during, abandoned, passedOver }: Overlap, other: Overlap): boolean {
+  return !!during && !abandoned && !passedOver && session === other.session && agent === other.agent;
 }

@@ -83,8 +83,9 @@ export class Forecast {
     if (to) {
       const arrived = this.carried.filter((scope) => scope.path === childOf(checkout.root, path));
       const earlier = arrived.flatMap(({ carried = [] }) => carried);
-      this.carry(to, [...earlier, ...await authorsIn(ledger, file, ["staged", "unstaged"])]);
-      if (file.differsFromIndex) this.endangered.push({ checkout, path, inTransit: true });
+      const authors = await authorsIn(ledger, file, ["staged", "unstaged"]);
+      this.carry(to, [...earlier, ...authors]);
+      if (authors.length || file.differsFromIndex) this.endangered.push({ checkout, path, inTransit: true });
     }
 
     // What only the index has besides is gone at the next `git add`.

@@ -1,6 +1,6 @@
 import { KERNEL_FILES } from "../checkout/site.ts";
 import type { Scope } from "../holds/calls.ts";
-import type { Effect } from "../shell/effects.ts";
+import type { Effect, GitOperation } from "../shell/effects.ts";
 import type { Scene } from "./scene.ts";
 
 /** Where a call may leave changes. Places outside Git count too: they may become checkouts. */
@@ -19,9 +19,14 @@ export function scopesOf(scene: Scene, effects: readonly Effect[]): Scope[] {
       case "maybe":
         return [{ path: scene.sites.of(path)?.checkout?.root ?? path, reach: "maybe" }];
       case "git":
-        return ["stage", "shared"].includes(effect.operation.type) ? [] : [{ path, reach: "tree" }];
+        return mayWrite(effect.operation) ? [{ path, reach: "tree" }] : [];
       case "own":
         return [];
     }
   });
+}
+
+function mayWrite(operation: GitOperation): boolean {
+  if (operation.type === "unstash") return operation.action === "apply" || operation.action === "pop";
+  return operation.type !== "stage" && operation.type !== "shared";
 }

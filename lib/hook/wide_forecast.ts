@@ -19,8 +19,8 @@ export class WideForecast {
   readonly #spans = new Map<Step, Span | undefined>();
   readonly #stash: StashForecast;
   readonly #transit: Transit;
-  /** The checkouts in which an earlier step makes changes that no scan can show yet. */
-  readonly #written = new Set<string>();
+  /** The steps up to the one that is being played. */
+  readonly #played: Step[] = [];
   /** What an earlier step has staged, and so has answered for. */
   readonly #gathered = new Set<Tracked>();
 
@@ -33,7 +33,7 @@ export class WideForecast {
   async play(step: Step): Promise<void> {
     const { checkout } = step;
     if (step.type === "unstash") await this.#stash.take(checkout, step, step === this.steps.at(-1));
-    if (["file", "tree", "change", "unstash"].includes(step.type)) this.#written.add(checkout.root);
+    this.#played.push(step);
     const reached = await this.#transit.advance(step);
     if (!reached) return;
 
@@ -85,8 +85,9 @@ export class WideForecast {
     const { checkout, changes } = reached;
     const authors = await this.#judge("shelve", reached);
     if (!briefly) this.#clear(reached, authors);
-    const makesEntry = !briefly && (changes.length > 0 || this.#written.has(checkout.root));
-    await this.#stash.put(checkout, Object.fromEntries(authors), makesEntry);
+    // An earlier step can make changes that no scan shows yet.
+    const hasWork = changes.length > 0 || this.#follows(reached, "file", "tree", "change", "unstash");
+    await this.#stash.put(checkout, Object.fromEntries(authors), hasWork && !briefly);
   }
 
   async #move(reached: Reached, { within: [from], to }: TreeStep): Promise<void> {
@@ -104,8 +105,12 @@ export class WideForecast {
   }
 
   /** A `git fetch` is no step, and can come before any. */
-  #mayHaveMoved(revision: string, { checkout }: Reached): boolean {
-    return /\/|FETCH_HEAD/.test(revision) || this.#written.has(checkout.root);
+  #mayHaveMoved(revision: string, reached: Reached): boolean {
+    return /\/|FETCH_HEAD/.test(revision) || this.#follows(reached, "change", "commit", "switch", "shared");
+  }
+
+  #follows({ checkout: { root } }: Reached, ...types: Step["type"][]): boolean {
+    return this.#played.some(({ type, checkout }) => checkout.root === root && types.includes(type));
   }
 
   async #lose(action: "discard" | "remove", reached: Reached): Promise<void> {

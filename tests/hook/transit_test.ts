@@ -21,6 +21,7 @@ const losses = [
   ["a.txt", "status", "mv a.txt x && mv x y && git clean -f", "ask"],
   ["a.txt", "stash", "git stash pop && echo mine > a.txt", "pass"],
   ["a.txt", "status", "mv a.txt x && rm x", "pass"],
+  ["a.txt", "add a.txt", "git reset && mv a.txt x && rm x", "pass"],
   ["a.txt", "add a.txt", "echo mine > a.txt && git add a.txt", "pass"],
 ];
 for (const [file, git, command, decision] of losses) {

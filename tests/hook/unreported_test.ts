@@ -45,3 +45,15 @@ Deno.test("What the user's format-on-edit hook or an MCP tool writes is the agen
   await ada.send("PostToolUse", { tool_name: "mcp__browser__screenshot", tool_input: {}, duration_ms: 20_000 });
   expectSilence(await ada.does("git checkout . && rm -r shots"));
 });
+
+Deno.test("What a finished call wrote is the agent's alone, though an earlier call was never reported", async () => {
+  using world = new Workplace();
+  Deno.chmodSync(world.write("bin/generate", "#!/bin/sh\necho generated > a.txt\n"), 0o755);
+  const ada = world.agent("ada");
+  await ada.before("Bash", { command: "git merge topic" });
+  await ada.does("generate");
+  // So close together, the two may have run side by side.
+  world.sql("UPDATE calls SET started_at = (SELECT max(started_at) FROM calls)");
+  await ada.prompt();
+  assert.deepEqual(await world.owners(), { "a.txt": "ada" });
+});

@@ -4,7 +4,6 @@
  * @module
  */
 
-import { exitSoon } from "./lib/exit.ts";
 import { runHook } from "./lib/hook/main.ts";
 
 // `parseArgs` would load node:util, which takes as long as all else that the hook does.
@@ -12,10 +11,12 @@ const option = (name: string) => Deno.args.includes(name) ? Deno.args[Deno.args.
 
 // No stack is ever shown, and each file that is not there would cost one.
 Error.stackTraceLimit = 0;
-await runHook({
+const moment = await runHook({
   client: option("--client"),
   event: option("--event"),
   stateDirectory: option("--state-dir"),
   cli: option("--cli"),
+  detached: Deno.args.includes("--detached"),
 });
-exitSoon(0);
+// Deno caches compiled code as it winds down. No tool call waits for that: other events will do.
+if (moment === "before-tool") Deno.exit(0);

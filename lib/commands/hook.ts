@@ -17,11 +17,12 @@ export const command: Command = {
     event: { about: "The event, if the payload does not name it", value: "NAME" },
     "state-dir": { about: "The state directory", value: "PATH" },
     cli: { about: "How the commands in messages start", value: "PATH" },
+    detached: { about: "The client will read no answer, so keep any note for later" },
   },
   examples: ["hook < payload.json"],
-  async run({ value }) {
+  async run({ has, value }) {
     const [client, event, stateDirectory, cli] = ["client", "event", "state-dir", "cli"].map(value);
-    await runHook({ client, event, stateDirectory, cli, confine: true });
+    await runHook({ client, event, stateDirectory, cli, detached: has("detached"), confine: true });
     return 0;
   },
 };

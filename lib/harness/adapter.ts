@@ -35,6 +35,8 @@ export interface Adapter {
   readonly canAsk: boolean;
   /** When a note reaches the model. At other moments it waits in the store. */
   readonly hearsAt: readonly Moment[];
+  /** Whether it cannot run a hook in the background, so that the installed command must detach itself. */
+  readonly waitsAfterTools?: boolean;
   /** Whether a file tool that misses its file looks for one of that name further down. */
   readonly searchesForFiles?: boolean;
   /** Whether the client goes on to run something of the user's that may rewrite what a file tool wrote. */

@@ -5,6 +5,7 @@ export const copilot: Adapter = {
   client: "copilot",
   canAsk: true,
   hearsAt: ["start", "before-tool"],
+  waitsAfterTools: true,
   open: ({ sessionId, agentId, cwd, toolName, toolArgs }) => ({
     session: sessionId,
     agent: agentId,

@@ -17,6 +17,8 @@ export interface HookEvent {
   readonly call?: ToolCall;
   /** How long a finished call ran, in milliseconds, where the client says. */
   readonly duration?: number;
+  /** When the client says that it sent this, in epoch milliseconds. */
+  readonly sentAt?: number;
   /** This start or end is one half of a `/clear`. */
   readonly cleared: boolean;
   /** What goes on after a stop, where the client says. */
@@ -36,12 +38,16 @@ const NAMES: Record<Moment, readonly string[]> = {
 /** Stands for a caller whose payload names no session. It holds nothing, so every hold is foreign to it. */
 export const NAMELESS = "(no session)";
 
+export function momentOf(event: string): Moment | undefined {
+  return (Object.keys(NAMES) as Moment[]).find((moment) => NAMES[moment].includes(event.toLowerCase()));
+}
+
 /** Absent for an event that is none of our business. `named` is for clients whose payloads do not name the event. */
 export function readEvent(adapter: Adapter, payload: JsonObject, named?: string): HookEvent | undefined {
   const envelope = adapter.open(payload);
   const name = textIn(envelope.event) ?? named ?? (envelope.tool ? "PreToolUse" : undefined);
   if (!name) throw new Error("The payload names no event");
-  const moment = (Object.keys(NAMES) as Moment[]).find((moment) => NAMES[moment].includes(name.toLowerCase()));
+  const moment = momentOf(name);
   const [own, parent] = [textIn(envelope.session), textIn(envelope.parent)];
   const agent = textIn(envelope.agent) ?? (parent && own);
   if (!moment || (!agent && /^subagent/i.test(name))) return undefined;
@@ -58,6 +64,7 @@ export function readEvent(adapter: Adapter, payload: JsonObject, named?: string)
     pid: Number(envelope.pid) || undefined,
     call: moment.endsWith("-tool") ? readToolCall(envelope, cwd) : undefined,
     duration: Number(payload.duration_ms) || undefined,
+    sentAt: Number(payload.timestamp) || Date.parse(textIn(payload.timestamp) ?? "") || undefined,
     cleared: (payload.source ?? payload.reason) === "clear",
     background: Array.isArray(payload.background_tasks) ? stillRunning(payload.background_tasks) : undefined,
   };

@@ -5,6 +5,7 @@ export const gemini: Adapter = {
   client: "gemini",
   canAsk: false,
   hearsAt: ["start", "after-tool"],
+  waitsAfterTools: true,
   searchesForFiles: true,
   open: openClaudeEnvelope,
   reply: ({ objection, note, warning }, event) => ({

@@ -101,7 +101,8 @@ export function hearFrom(store: Store, actor: Actor, sighting: Sighting, now: nu
     actor.session,
   );
   const pid = sighting.pid ?? (known?.parent === Deno.ppid && sighting.client !== "claude" ? Deno.ppid : null);
-  if (!known || known.pid !== pid || known.parent !== Deno.ppid) {
+  // Late news may come from a hook that has left its parent.
+  if (!known || (!sighting.late && (known.pid !== pid || known.parent !== Deno.ppid))) {
     store.run(
       `INSERT INTO sessions (id, client, host, pid, parent_pid, pid_since) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
        ON CONFLICT DO UPDATE SET host = ?3, pid = ?4, parent_pid = ?5, pid_since = iif(pid IS ?4, pid_since, ?6)`,

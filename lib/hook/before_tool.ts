@@ -59,7 +59,7 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
   exchange.tell(...verdict.notes);
   if (endangered.length) {
     const occasion = { at: scene.now, cause: `${call.tool} ${call.subject ?? ""}`, session: scene.session };
-    await rescue(exchange.openRescue, endangered, occasion).then(
+    await rescue(exchange.installation.openRescue, endangered, occasion).then(
       (notes) => exchange.tell(...notes),
       (error) => addWarning(`Nothing was saved for rescue before this call: ${messageOf(error)}`),
     );

@@ -3,7 +3,7 @@
 import type { Adapter, Answer } from "../harness/adapter.ts";
 import type { HookEvent } from "../harness/event.ts";
 import type { Database } from "../holds/database.ts";
-import { isFirstTime, leaveNotice, takeNotices } from "../holds/notices.ts";
+import { flagNotices, isFirstTime, leaveNotice, takeNotices } from "../holds/notices.ts";
 import { hearFrom, LONGEST_SILENCE, markSubagent, setMidTurn, type Sighting } from "../holds/sessions.ts";
 import { describe, type Finding, OUR_NAME, type Verdict } from "../policy/verdict.ts";
 import { addWarning } from "../warnings.ts";
@@ -13,22 +13,22 @@ export interface Installation {
   readonly adapter: Adapter;
   /** How the commands in a message start. */
   readonly cli?: string;
+  /** The client has moved on, and will read no answer. */
+  readonly detached?: boolean;
   readonly openRescue: () => Database;
 }
 
+const MOST_NOTES = 10;
+
 export class Exchange {
   readonly adapter: Adapter;
-  readonly openRescue: () => Database;
   readonly sighting: Sighting;
-  readonly #cli?: string;
   readonly #notes: Finding[] = [];
 
-  constructor(readonly scene: Scene, readonly event: HookEvent, { adapter, cli, openRescue }: Installation) {
-    this.adapter = adapter;
-    this.openRescue = openRescue;
-    this.#cli = cli;
+  constructor(readonly scene: Scene, readonly event: HookEvent, readonly installation: Installation) {
+    this.adapter = installation.adapter;
     const late = !["start", "prompt", "before-tool"].includes(event.moment);
-    this.sighting = { client: adapter.client, pid: event.pid, place: scene.place, late };
+    this.sighting = { client: this.adapter.client, pid: event.pid, place: scene.place, late };
   }
 
   /** Runs `work` in one transaction with the heartbeat. */
@@ -50,23 +50,23 @@ export class Exchange {
 
   answer(verdict?: Verdict): Answer {
     const { store, session, actor, problems } = this.scene;
+    const { adapter, cli, detached } = this.installation;
     const isNews = (key: string | undefined) => !key || isFirstTime(store, session, `${actor.agent ?? ""} ${key}`);
     for (const problem of problems) if (isNews(problem)) addWarning(problem);
 
     const fresh = this.#notes.filter(({ root, key }) => this.scene.settingsAt(root).enforce !== "off" && isNews(key));
-    const waived = verdict?.waived.length ? describe("warning, not enforced: ", verdict.waived, this.#cli) : undefined;
-    const texts = [...waived ? [waived] : [], ...fresh.map((note) => describe("", [note], this.#cli))];
+    const waived = verdict?.waived.length ? describe("warning, not enforced: ", verdict.waived, cli) : undefined;
+    const texts = [...waived ? [waived] : [], ...fresh.map((note) => describe("", [note], cli))];
     const objects = verdict !== undefined && verdict.decision !== "pass";
-    if (objects || this.adapter.hearsAt.includes(this.event.moment)) {
+    if (objects || (!detached && adapter.hearsAt.includes(this.event.moment))) {
       texts.push(
         ...takeNotices(store, session).map((text) => text.startsWith(OUR_NAME) ? text : `${OUR_NAME}: ${text}`),
       );
     } else for (const text of texts.splice(0)) leaveNotice(store, session, text);
+    if (adapter.hearsAt.includes("after-tool")) flagNotices(store, adapter.client);
 
     if (!objects) return { note: texts.slice(0, MOST_NOTES).join("\n") || undefined, warning: waived };
-    const reason = describe(verdict.decision === "deny" ? "refused: " : "", verdict.objections, this.#cli);
+    const reason = describe(verdict.decision === "deny" ? "refused: " : "", verdict.objections, cli);
     return { objection: { decision: verdict.decision, reason: [reason, ...texts.slice(0, MOST_NOTES)].join("\n") } };
   }
 }
-
-const MOST_NOTES = 10;

@@ -4,7 +4,7 @@ import { below } from "../checkout/paths.ts";
 import { checkoutAt, isSmall } from "../checkout/repository.ts";
 import { SECOND } from "../duration.ts";
 import type { ToolCall } from "../harness/tools.ts";
-import { beginCall, endBackgroundCalls, endCalls, finishCall } from "../holds/calls.ts";
+import { beginCall, endBackgroundCalls, endCalls, finishCall, isAnnouncedSince } from "../holds/calls.ts";
 import { rootsLeasedBy } from "../holds/leases.ts";
 import { prune } from "../holds/pruning.ts";
 import {
@@ -25,6 +25,8 @@ import { brief, survey } from "./survey.ts";
 
 /** How long after an edit the user's own hook may still be rewriting the file. */
 const FORMATTING = 10 * SECOND;
+/** How long a detached hook may take to start. A payload that seems older comes from another clock. */
+const LONGEST_DELAY = 10 * SECOND;
 
 export function startSession(exchange: Exchange): void {
   const { scene, event } = exchange;
@@ -50,7 +52,7 @@ export async function startTurn(exchange: Exchange): Promise<void> {
 
 /** Notes what the call has written while that is still nobody else's doing. */
 export async function afterTool(exchange: Exchange, call: ToolCall): Promise<void> {
-  const { scene, adapter, event: { project, duration } } = exchange;
+  const { scene, adapter, installation, event: { project, duration, sentAt } } = exchange;
   const { store, actor, checkout, now } = scene;
   const lingers = call.kind === "write" && adapter.mayRewriteAfter?.(call.tool, project);
   const scopes = exchange.record(() => {
@@ -63,6 +65,9 @@ export async function afterTool(exchange: Exchange, call: ToolCall): Promise<voi
         now - duration - SECOND / 10,
       );
     }
+    // Without call ids, news that was overtaken would end the repetition of its call.
+    const isLate = installation.detached && sentAt && now - sentAt < LONGEST_DELAY;
+    if (isLate && isAnnouncedSince(store, scene.session, call.key, sentAt)) return [];
     return finishCall(store, scene.session, call.key, lingers ? now + FORMATTING : now);
   });
   for (const checkout of checkoutsIn(scene, scopes, "known").filter((checkout) => scene.tracks(checkout))) {

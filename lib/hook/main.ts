@@ -9,44 +9,45 @@
 
 import { printRaw } from "../commands/output.ts";
 import { messageOf } from "../errors.ts";
-import type { Adapter, Answer } from "../harness/adapter.ts";
+import type { Adapter, Answer, Moment } from "../harness/adapter.ts";
 import { adapterFor } from "../harness/detect.ts";
-import { readEvent } from "../harness/event.ts";
+import { type HookEvent, readEvent } from "../harness/event.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { OUR_NAME } from "../policy/verdict.ts";
 import { isOffEverywhere } from "../settings.ts";
 import { inline } from "../text.ts";
 import { addWarning, takeWarnings } from "../warnings.ts";
+import type { Installation } from "./exchange.ts";
 import { respond } from "./respond.ts";
 import { State, type StateOptions } from "./state.ts";
 
-export interface HookOptions extends StateOptions {
+export interface HookOptions extends StateOptions, Pick<Installation, "cli" | "detached"> {
   readonly client?: string;
   /** For clients whose payloads do not name the event. */
   readonly event?: string;
-  /** How the commands in a message start. */
-  readonly cli?: string;
 }
 
 const LARGEST_PAYLOAD = 256 << 20;
 
-export async function runHook(options: HookOptions): Promise<void> {
+/** Returns the moment that the payload told of. */
+export async function runHook(options: HookOptions): Promise<Moment | undefined> {
   let adapter = adapterFor({}, options.client);
-  let [name, answer]: [string, Answer] = [options.event ?? "PreToolUse", {}];
+  let event: HookEvent | undefined;
+  let answer: Answer = {};
   const state = new State(options);
   try {
     const payload = readPayload();
     if (!payload || isOffEverywhere()) return;
     adapter = adapterFor(payload, options.client);
-    const event = readEvent(adapter, payload, options.event);
+    event = readEvent(adapter, payload, options.event);
     if (!event) return;
-    name = event.name;
-    answer = await state.use((store) => respond(store, event, { adapter, cli: options.cli, openRescue: state.rescue }));
+    answer = await state.use((store) => respond(store, event!, { ...options, adapter, openRescue: state.rescue }));
   } catch (error) {
     addWarning(`This call was not checked. ${messageOf(error)}`);
     state.logFault(messageOf(error));
   }
-  send(adapter, name, answer);
+  send(adapter, event?.name ?? options.event ?? "PreToolUse", answer);
+  return event?.moment;
 }
 
 function readPayload(): JsonObject | undefined {

@@ -7,9 +7,13 @@
  */
 
 import { below, homeDirectory, isWithin, WINDOWS } from "../checkout/paths.ts";
+import type { Adapter } from "../harness/adapter.ts";
 import { adapterFor } from "../harness/detect.ts";
+import { momentOf } from "../harness/event.ts";
+import { noticeFlagOf } from "../holds/notices.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
 import { shellWord } from "../text.ts";
+import { V8_FLAGS } from "./hook_cache.ts";
 import { isOnPath } from "./programs.ts";
 import { DENO_RUN, runtimePaths } from "./runtime.ts";
 
@@ -27,12 +31,6 @@ export interface Launch {
 // Gemini and Copilot would take the status of a missing program for a refusal of every call.
 const MISSING = "project-lock is missing, so nothing is protected: install it again";
 
-/**
- * Deno caches what V8 compiles at load, so compiling all of the hook then spares every later call from compiling.
- * The other two save a seventh of a large scan, which is over before the top compiler or a larger heap would pay.
- */
-const QUICK_START = "--v8-flags=--no-lazy,--no-turbofan,--max-semi-space-size=1";
-
 export function hookCommand({ client, shared }: Launch): HookCommand {
   const { deno, hook, hookCache, launcher, permissions } = runtimePaths();
   const state = stateDirectory();
@@ -40,10 +38,11 @@ export function hookCommand({ client, shared }: Launch): HookCommand {
   // Deno splits the value of --allow-write at every comma, and has no escape for one.
   const write = state.includes(",") ? ["-q", "--config", permissions, "-P"] : ["--no-config", `--allow-write=${state}`];
   const sandbox = ["--no-prompt", "--allow-read", "--allow-env", "--allow-sys=hostname", ...write];
-  const program = Deno.build.standalone ? [launcher, "hook"] : [deno, ...DENO_RUN, QUICK_START, ...sandbox, hook];
+  const program = Deno.build.standalone ? [launcher, "hook"] : [deno, ...DENO_RUN, V8_FLAGS, ...sandbox, hook];
   const variables = Deno.build.standalone ? [] : [["DENO_DIR", hookCache], ["DENO_NO_UPDATE_CHECK", "1"]];
   const cli = shared || !isOnPath("project-lock") ? ["--cli", launcher] : [];
-  const missing = JSON.stringify(adapterFor({}, client).aside?.(MISSING) ?? { systemMessage: MISSING });
+  const adapter = adapterFor({}, client);
+  const missing = JSON.stringify(adapter.aside?.(MISSING) ?? { systemMessage: MISSING });
 
   return (shell, event) => {
     const word = (text: string) => spell(text, shell, shared);
@@ -61,8 +60,19 @@ export function hookCommand({ client, shared }: Launch): HookCommand {
       ...files.map((file) => `test -f ${word(file)}`),
       ...variables.map(([name, value]) => `export ${name}=${word(value)}`),
     ];
-    return `${[...steps, `exec ${line}`].join(" && ")} || echo ${notice}`;
+    const start = momentOf(event) === "after-tool" && detached(line, adapter, word) || `exec ${line}`;
+    return `${[...steps, start].join(" && ")} || echo ${notice}`;
   };
+}
+
+/** Spares the agent the wait for the hook after a call, unless the client does that or must be told something. */
+function detached(line: string, adapter: Adapter, word: (text: string) => string): string | undefined {
+  const listens = adapter.hearsAt.includes("after-tool");
+  // An executable gives up the right to write files, so it cannot raise the flag.
+  if (!adapter.waitsAfterTools || (listens && Deno.build.standalone)) return undefined;
+  const heard = listens ? `test -f ${word(noticeFlagOf(stateDirectory(), adapter.client))} && exec ${line}; ` : "";
+  // The payload is read first, since the client closes the pipe when the shell ends.
+  return `{ ${heard}set -- "$(cat)"; { printf %s "$1" | ${line} --detached & } >/dev/null 2>&1; }`;
 }
 
 /** Whether a command starts our hook, as any version wrote it or as a person would by hand. */

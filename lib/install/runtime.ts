@@ -17,10 +17,11 @@ import {
   WINDOWS,
 } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
-import { listDirectory } from "../files.ts";
+import { listDirectory, lstat } from "../files.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
 import { shellCommand } from "../text.ts";
 import { type Change, copyProgram, makePrivateDirectory, removal, setText } from "./change.ts";
+import { refillCache, V8_FLAGS } from "./hook_cache.ts";
 import { isOnPath } from "./programs.ts";
 import { HOOK_ENTRY, HOOK_PART, scripts } from "./scripts.ts";
 
@@ -49,7 +50,6 @@ export function runtimePaths(): Record<Installed, string> {
     deno: `${directory}/deno${EXE}`,
     // As .mjs, no package.json further up can turn them into CommonJS.
     hook: `${directory}/${HOOK_ENTRY}`,
-    // Deno throws cached code away when it meets another version of itself, or other V8 flags.
     hookCache: `${directory}/cache`,
     cli: `${directory}/cli.mjs`,
     launcher: `${directory}/bin/project-lock${Deno.build.standalone ? EXE : ""}`,
@@ -64,7 +64,7 @@ export function ownCommand(...words: string[]): string {
 
 /** What it takes for the installed copy to be this one. */
 export async function runtimeChanges(): Promise<Change[]> {
-  const { directory, deno, cli, launcher, permissions } = runtimePaths();
+  const { directory, deno, hook, hookCache, cli, launcher, permissions } = runtimePaths();
   const state = stateDirectory();
   if (isWithin(canonical(directory), canonical(state))) {
     throw new ProjectLockError("usage", `The state directory ${state} holds ${directory}: choose one of its own`);
@@ -76,10 +76,17 @@ export async function runtimeChanges(): Promise<Change[]> {
   const flags = [...DENO_RUN, "--no-config", "-A"];
   const script = `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\nexec ${shellCommand(deno, ...flags, cli)} "$@"\n`;
   const writable = `${JSON.stringify({ permissions: { default: { write: [state] } } })}\n`;
-  return [
-    ...makePrivateDirectory(state),
+  const renewed = [
     ...copyProgram(Deno.execPath(), deno),
     ...Object.entries(code.hook).flatMap(([name, text]) => setText(`${directory}/${name}`, text)),
+  ];
+  // With no payload, the hook does nothing.
+  const parts = Object.keys(code.hook).filter((name) => HOOK_PART.test(name));
+  const loadAll = [deno, ...flags, V8_FLAGS, ...parts.map((name) => `--preload=${directory}/${name}`), hook];
+  return [
+    ...makePrivateDirectory(state),
+    ...renewed,
+    ...renewed.length || !lstat(hookCache) ? [refillCache(hookCache, loadAll)] : [],
     ...stale.flatMap(({ name }) => removal(`${directory}/${name}`)),
     ...setText(cli, code.cli),
     ...setText(launcher, script, { executable: true }),

@@ -7,7 +7,7 @@ import { Home, LOCK } from "../install/support.ts";
 import { PROJECT } from "../support/world.ts";
 
 async function send(home, command, payload) {
-  const { code, stdout, stderr } = await home.run(["/bin/sh", "-c", command], { stdin: JSON.stringify(payload) });
+  const { code, stdout, stderr } = await home.runHook(command, payload);
   assert.deepEqual([code, stderr], [0, ""]);
   return stdout ? JSON.parse(stdout) : undefined;
 }

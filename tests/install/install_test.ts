@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import manifest from "../../deno.json" with { type: "json" };
 import { shellCommand } from "../../lib/text.ts";
@@ -93,7 +94,19 @@ Deno.test("An upgrade replaces the code and leaves the settings as they were", a
   using home = new Home();
   await home.ok(["install", "codex"]);
   const hook = home.write(".local/share/project-lock/hook.mjs", "// an older version");
-  assert.deepEqual(changesOf(await home.ok(["install", "codex", "--json"])), [{ action: "update", path: hook }]);
+  const updated = [hook, hook.replace("hook.mjs", "cache")].map((path) => ({ action: "update", path }));
+  assert.deepEqual(changesOf(await home.ok(["install", "codex", "--json"])), updated);
+});
+
+Deno.test("Install compiles all of the hook, so that no call has to", async () => {
+  using home = new Home();
+  await home.ok(["install", "claude"]);
+  const runtime = home.path(".local/share/project-lock");
+  using cache = new DatabaseSync(`${runtime}/cache/v8_code_cache_v2`);
+  const cached = cache.prepare("SELECT specifier FROM codecache WHERE specifier LIKE 'file:%'").all();
+  const parts = [...Deno.readDirSync(runtime)].map(({ name }) => name).filter((name) => name.startsWith("hook"));
+  assert.deepEqual(cached.map(({ specifier }) => specifier.split("/").at(-1)).sort(), parts.sort());
+  assert.equal(Deno.statSync(`${runtime}/cache/v8_code_cache_v2-wal`).size, 0);
 });
 
 Deno.test("Bare install finds clients by directory and on PATH, and says what is left", async () => {

@@ -53,6 +53,11 @@ export class Home extends World {
     this.write(join(file, "../config.toml"), `[hooks.state."${file}${key}"]\ntrusted_hash = "${hash}"\n`);
   }
 
+  /** Runs an installed command. A hook that detaches itself keeps descriptor 9, so this waits for it all the same. */
+  runHook(command, payload, shell = "/bin/sh") {
+    return this.run([shell, "-c", `exec 9>&1; ${command}`], { stdin: JSON.stringify(payload) });
+  }
+
   /** Runs the command that Claude Code would run before a write to `root`. */
   claudeWrites(root, { settings = join(this.env.HOME, ".claude/settings.json"), env } = {}) {
     const { command } = JSON.parse(this.read(settings)).hooks.PreToolUse.at(-1).hooks[0];

@@ -10,9 +10,10 @@ import { type LockRecord, STRATEGIES, type Strategy } from "../holds/marker.ts";
 import { joinQueue, leaveQueue, stayInQueue } from "../holds/queue.ts";
 import { type Store, withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
+import { requireCount, requireText, usage } from "../usage.ts";
 import { attempt, defaultOwner, type Outcome, type Refused, type Request } from "./attempt.ts";
 import type { SessionOptions } from "./inspect.ts";
-import { release, renew, requireText } from "./release.ts";
+import { release, renew } from "./release.ts";
 import { currentHolds, leaseTtlAt, projectRoot, relatedLocks, type Status, statusOf } from "./status.ts";
 import { poll, type WaitingOptions } from "./wait.ts";
 
@@ -98,11 +99,9 @@ export function validate({ reason, duration, strategy, owner, ownerPid, wait }: 
   requireText(reason, "reason");
   if (owner !== undefined) requireText(owner, "owner");
   if (strategy && !STRATEGIES.includes(strategy)) {
-    throw new ProjectLockError("usage", `The strategy must be one of ${STRATEGIES.join(", ")}`);
+    throw usage(`The strategy must be one of ${STRATEGIES.join(", ")}`);
   }
-  if (ownerPid !== undefined && !(Number.isSafeInteger(ownerPid) && ownerPid > 0)) {
-    throw new ProjectLockError("usage", "The owner pid must be a whole number above zero");
-  }
+  requireCount(ownerPid, "owner pid");
   if (wait && wait !== true) parseDuration(wait, "time to wait");
   return parseDuration(duration);
 }

@@ -1,8 +1,8 @@
 /** Reading the log. @module */
 
-import { ProjectLockError } from "../errors.ts";
 import { type LogEntry, readLog } from "../holds/log.ts";
 import { withStore } from "../holds/store.ts";
+import { requireCount } from "../usage.ts";
 import { projectRoot } from "./status.ts";
 
 /** Options of {@link log}. */
@@ -17,9 +17,7 @@ export interface LogOptions {
 
 /** Who took, lost, forced or was refused what, oldest first. */
 export function log({ path, action, limit }: LogOptions = {}): LogEntry[] {
-  if (limit !== undefined && !(Number.isSafeInteger(limit) && limit > 0)) {
-    throw new ProjectLockError("usage", "The limit must be a whole number above zero");
-  }
+  requireCount(limit, "limit");
   const root = path === undefined ? undefined : projectRoot(path);
   return withStore((store) => readLog(store, { root, action, limit }));
 }

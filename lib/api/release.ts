@@ -24,6 +24,7 @@ import { leaveNotice } from "../holds/notices.ts";
 import { currentSession } from "../holds/sessions.ts";
 import { type Store, withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
+import { requireText } from "../usage.ts";
 import { addWarning } from "../warnings.ts";
 import type { SessionOptions } from "./inspect.ts";
 import { currentHolds, leaseRecord, livenessOfLock, projectRoot } from "./status.ts";
@@ -46,13 +47,6 @@ export interface ForceOptions extends SessionOptions {
   readonly reason: string;
   /** The id of the lock that was found abandoned. A damaged lock needs none. */
   readonly expectLockId?: string;
-}
-
-const LONGEST_TEXT = 4000;
-
-export function requireText(text: string | undefined, what: string): void {
-  if (!text?.trim()) throw new ProjectLockError("usage", `The ${what} must not be empty`);
-  if (text.length > LONGEST_TEXT) throw new ProjectLockError("usage", `The ${what} is over ${LONGEST_TEXT} characters`);
 }
 
 /** Sets a new estimate on the caller's lock, and returns its record. */

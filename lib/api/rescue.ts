@@ -24,6 +24,7 @@ import {
 } from "../holds/rescue.ts";
 import { withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
+import { requireCount, usage } from "../usage.ts";
 import { currentHolds } from "./status.ts";
 
 /** It lies beside the file, so that one rename can publish it. A killed restore leaves it, hidden from Git. */
@@ -39,6 +40,7 @@ export interface RestoreOptions {
 
 /** What is saved of a file, of all below a directory, or of everything. Newest first. */
 export function rescued(path?: string, limit?: number): RescueEntry[] {
+  requireCount(limit, "limit");
   using rescue = openRescue();
   return entriesWithin(rescue, path === undefined ? undefined : canonicalEntry(path), limit);
 }
@@ -61,7 +63,7 @@ export async function restore(
   const beside = all ? named.flatMap((entry) => entriesBeside(rescue, entry)) : [];
   const ranked = [...beside.toSorted((a, b) => +(b.source === "index") - +(a.source === "index")), ...named];
   const entries = [...new Map(ranked.map((entry) => [entry.path, entry])).values()];
-  if (to !== undefined && entries.length !== 1) throw new ProjectLockError("usage", "--to takes one file");
+  if (to !== undefined && entries.length !== 1) throw usage("--to takes one file");
   const writes = entries.map((entry) => ({ ...entry, path: to === undefined ? entry.path : canonicalEntry(to) }));
 
   const caller = currentCaller();
@@ -85,11 +87,11 @@ async function find(rescue: Database, which: number | string): Promise<RescueEnt
   if (typeof which === "number") {
     const entry = entryById(rescue, which);
     if (entry) return entry;
-    throw new ProjectLockError("usage", `No entry has the id ${which}. See: project-lock rescue list`);
+    throw usage(`No entry has the id ${which}. See: project-lock rescue list`);
   }
   const path = canonicalEntry(which);
   const entries = entriesWithin(rescue, path).filter((entry) => entry.path === path);
-  if (!entries.length) throw new ProjectLockError("usage", `Nothing is saved of the file ${quoted(path)}`);
+  if (!entries.length) throw usage(`Nothing is saved of the file ${quoted(path)}`);
   const now = await present(path);
   const others = entries.filter(({ content, mode }) => content !== now?.content || mode !== now.mode);
   return others.find(({ at, source }) => at === others[0].at && source !== "index") ?? others[0] ?? entries[0];

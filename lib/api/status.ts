@@ -16,6 +16,7 @@ import { closeIfGone, livenessOfSession } from "../holds/reaper.ts";
 import type { Store } from "../holds/store.ts";
 import { loadSettings } from "../settings.ts";
 import { quoted } from "../text.ts";
+import { usage } from "../usage.ts";
 import { addWarning } from "../warnings.ts";
 
 /** What is known of a hold. For a damaged marker the four required fields say `unknown`. */
@@ -81,7 +82,7 @@ const DAMAGED: HoldRecord = {
 
 /** The root that a lock on `path` covers. */
 export function projectRoot(path = "."): string {
-  if (!path) throw new ProjectLockError("usage", "The path is empty");
+  if (!path) throw usage("The path is empty");
   const place = canonical(path);
   try {
     const directory = Deno.statSync(place).isDirectory ? place : parentOf(place);

@@ -8,6 +8,7 @@ import { lstat } from "../files.ts";
 import { excludeFromGit } from "../holds/lock_files.ts";
 import { runProgram } from "../install/programs.ts";
 import { quoted } from "../text.ts";
+import { usage } from "../usage.ts";
 import { addWarning } from "../warnings.ts";
 import { acquire, type AcquireOptions, type LockHandle, validate } from "./acquire.ts";
 import { projectRoot } from "./status.ts";
@@ -37,10 +38,10 @@ export async function createWorktree(options: WorktreeOptions = {}): Promise<Loc
   const terms = { ...options, reason: options.reason ?? `working on ${name}`, duration: options.duration ?? "1h" };
   validate(terms);
   const source = checkoutAt(projectRoot(from));
-  if (!source) throw new ProjectLockError("usage", `${quoted(from)} is not in a Git checkout`);
+  if (!source) throw usage(`${quoted(from)} is not in a Git checkout`);
   const git = (...args: string[]) => runProgram(["git", ...args], { cwd: source.root });
   if ((await git("check-ref-format", "--branch", name)).stdout !== name || !name) {
-    throw new ProjectLockError("usage", `${quoted(name)} cannot be the name of a branch`);
+    throw usage(`${quoted(name)} cannot be the name of a branch`);
   }
 
   const path = childOf(rootOfGitDir(source.commonDir) ?? source.root, `${FOLDER}/${name}`);

@@ -1,9 +1,9 @@
 import { acquire, HeldError } from "../api/acquire.ts";
+import { print, printJson } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { withProgress } from "./display/progress.ts";
+import { releaseReminder, reportHeld } from "./display/status_text.ts";
 import { HOLDER_OPTIONS, holderOptions, QUEUE_OPTION, required } from "./lock_options.ts";
-import { print, printJson } from "./output.ts";
-import { withProgress } from "./progress.ts";
-import { releaseReminder, reportHeld } from "./status_text.ts";
 
 export const command: Command = {
   summary: "Lock a checkout until you release it",
@@ -21,11 +21,11 @@ export const command: Command = {
     'acquire ../api --reason "regenerate the client" --duration 2m --wait 10m',
   ],
   async run(invocation) {
-    const { operands: [path = "."], json, has, value } = invocation;
+    const { operands: [path = "."], json, number } = invocation;
     const options = {
       reason: required(invocation, "reason", '"fix the login form"'),
       duration: required(invocation, "duration", "20m"),
-      ownerPid: has("owner-pid") ? Number(value("owner-pid")) : undefined,
+      ownerPid: number("owner-pid"),
       ...holderOptions(invocation),
     };
     try {

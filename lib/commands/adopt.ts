@@ -1,7 +1,7 @@
 import { adopt } from "../api/changes.ts";
+import { print, printJson } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { SESSION_OPTION } from "./lock_options.ts";
-import { print, printJson } from "./output.ts";
 
 export const command: Command = {
   summary: "Make uncommitted changes yours, once the person has agreed",

@@ -1,10 +1,10 @@
 import { changes, type OwnedChange } from "../api/changes.ts";
+import { print, printJson } from "../output.ts";
 import { nameOfOwner } from "../policy/phrases.ts";
 import { counted } from "../text.ts";
-import { layOut } from "./columns.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { layOut } from "./display/columns.ts";
 import { SESSION_OPTION } from "./lock_options.ts";
-import { print, printJson } from "./output.ts";
 
 export const command: Command = {
   summary: "List the uncommitted changes by owner",

@@ -4,13 +4,13 @@ import { type HeldStatus, projectRoot, type Status } from "../api/status.ts";
 import { messageOf } from "../errors.ts";
 import { isHeldByRun } from "../holds/marker.ts";
 import { withStore } from "../holds/store.ts";
+import { print, printJson } from "../output.ts";
 import { counted, shellCommand } from "../text.ts";
 import { addWarning } from "../warnings.ts";
 import { checkCommit } from "./check_commit.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { field, HELD, statusLines } from "./display/status_text.ts";
 import { SESSION_OPTION, THRESHOLD_OPTION } from "./lock_options.ts";
-import { print, printJson } from "./output.ts";
-import { field, HELD, statusLines } from "./status_text.ts";
 
 export const command: Command = {
   summary: "Tell whether a checkout is held, by whom, and what to do",

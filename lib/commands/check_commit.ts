@@ -3,10 +3,10 @@
 import { defaultOwner } from "../api/attempt.ts";
 import type { HeldStatus, Status } from "../api/status.ts";
 import { currentCaller } from "../holds/caller.ts";
+import { warn } from "../output.ts";
 import { loadSettings } from "../settings.ts";
 import { shellCommand } from "../text.ts";
-import { warn } from "./output.ts";
-import { HELD, statusLines } from "./status_text.ts";
+import { HELD, statusLines } from "./display/status_text.ts";
 
 export function checkCommit(root: string, status: Status): number {
   const { enforce } = loadSettings(root);

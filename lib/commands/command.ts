@@ -20,6 +20,8 @@ export interface Invocation {
   readonly json: boolean;
   has(option: string): boolean;
   value(option: string): string | undefined;
+  /** The value as a whole number above zero. Anything else is bad usage. */
+  number(option: string): number | undefined;
   values(option: string): readonly string[];
 }
 

@@ -1,8 +1,8 @@
+import { printRaw } from "../output.ts";
+import { usage } from "../usage.ts";
 import type { Command } from "./command.ts";
 import { SCRIPTS } from "./completion_scripts.ts";
 import { allCommands } from "./help.ts";
-import { printRaw } from "./output.ts";
-import { usage } from "./parse.ts";
 
 export const command: Command = {
   summary: "Print a completion script for bash, zsh or fish",

@@ -1,6 +1,6 @@
-import { diagnose, type Finding } from "../install/findings.ts";
+import { diagnose, type Finding } from "../install/diagnose.ts";
+import { print, printJson } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
-import { print, printJson } from "./output.ts";
 
 const LABELS: Record<Finding["status"], string> = { ok: "ok", note: "note", problem: "FAIL" };
 

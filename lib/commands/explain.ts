@@ -1,11 +1,11 @@
 import { explain } from "../api/explain.ts";
 import type { Status } from "../api/status.ts";
+import { print, printJson } from "../output.ts";
 import type { Effect } from "../shell/effects.ts";
-import { layOut } from "./columns.ts";
+import { usage } from "../usage.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { layOut } from "./display/columns.ts";
 import { SESSION_OPTION } from "./lock_options.ts";
-import { print, printJson } from "./output.ts";
-import { usage } from "./parse.ts";
 
 export const command: Command = {
   summary: "Show what a shell command would write, and whether the hook would let it",

@@ -1,13 +1,21 @@
 import { parentOf } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
+import type { Target } from "../install/client_setup.ts";
 import { ANSWERS, recordAnswer, standingAnswer } from "../install/offer.ts";
-import { carryOut, currentCheckout, namedTargets, type Plan, planFor, sites, TARGET_NAMES } from "../install/plan.ts";
+import {
+  carryOut,
+  clientSetups,
+  currentCheckout,
+  namedTargets,
+  type Plan,
+  planFor,
+  TARGET_NAMES,
+} from "../install/plan.ts";
 import { isOnPath } from "../install/programs.ts";
-import { DRY_RUN_OPTION, report } from "../install/report.ts";
 import { ownCommand, runtimeChanges, runtimePaths } from "../install/runtime.ts";
-import type { Target } from "../install/site.ts";
+import { print, printJson } from "../output.ts";
 import { type Command, type Invocation, JSON_OPTION } from "./command.ts";
-import { print, printJson } from "./output.ts";
+import { DRY_RUN_OPTION, report } from "./install_report.ts";
 
 export const command: Command = {
   summary: "Add the hook and the skill to your agent clients, or a pre-commit check to Git",
@@ -44,7 +52,7 @@ export const command: Command = {
 
 function chosenTargets({ operands, has }: Invocation): Target[] {
   if (operands.length) return namedTargets(operands, has("project"));
-  const present = sites(has("project")).filter((site) => site.isPresent);
+  const present = clientSetups(has("project")).filter((setup) => setup.isPresent);
   if (present.length) return present;
   throw new ProjectLockError("failed", `No agent client was found. Name one of ${TARGET_NAMES.join(", ")}`);
 }
@@ -60,9 +68,9 @@ async function stepsLeft(installed: readonly Target[]): Promise<string[]> {
 }
 
 function showOffer({ operands, json }: Invocation): number {
-  const everywhere = [...sites(false), ...currentCheckout() ? sites(true) : []];
+  const everywhere = [...clientSetups(false), ...currentCheckout() ? clientSetups(true) : []];
   const relevant = everywhere.filter(({ name }) => !operands.length || operands.includes(name));
-  const offer = relevant.some((site) => site.isWired) ? "installed" : standingAnswer();
+  const offer = relevant.some((setup) => setup.isWired) ? "installed" : standingAnswer();
   if (json) printJson({ offer });
   else print(offer);
   return 0;

@@ -1,9 +1,9 @@
 import { list } from "../api/inspect.ts";
+import { printJson, printRaw } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
-import { holdsTable } from "./holds_table.ts";
-import { printJson, printRaw } from "./output.ts";
-import { printList } from "./status_text.ts";
-import { screenSize } from "./terminal.ts";
+import { holdsTable } from "./display/holds_table.ts";
+import { printList } from "./display/status_text.ts";
+import { screenSize } from "./display/terminal.ts";
 
 export const command: Command = {
   summary: "List the locks and leases in all your repositories",

@@ -3,8 +3,8 @@
 import type { AcquireOptions, Strategy } from "../api/locks.ts";
 import { parseSeconds } from "../duration.ts";
 import { STRATEGIES } from "../holds/marker.ts";
+import { usage } from "../usage.ts";
 import type { Invocation, Option } from "./command.ts";
-import { usage } from "./parse.ts";
 
 export const SESSION_OPTION: Option = { value: "ID", about: "The session to act for (default: the calling agent's)" };
 export const LOCK_ID_OPTION: Option = { value: "ID", about: "Proves ownership; the holding session needs none" };

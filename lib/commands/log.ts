@@ -1,11 +1,11 @@
 import { log } from "../api/log.ts";
 import { MINUTE } from "../duration.ts";
 import { timestamp } from "../holds/marker.ts";
-import { layOut } from "./columns.ts";
+import { print, printJson } from "../output.ts";
+import { usage } from "../usage.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
-import { shortPath, shortSession } from "./holds_table.ts";
-import { print, printJson } from "./output.ts";
-import { usage } from "./parse.ts";
+import { layOut } from "./display/columns.ts";
+import { shortPath, shortSession } from "./display/holds_table.ts";
 
 export const command: Command = {
   summary: "Show who took, lost, forced or was refused what",
@@ -17,12 +17,12 @@ export const command: Command = {
     json: JSON_OPTION,
   },
   examples: ["log", "log --all --action refuse --limit 10"],
-  run({ operands: [path], json, has, value }) {
+  run({ operands: [path], json, has, value, number }) {
     if (path && has("all")) throw usage("Choose one of a path and --all");
     const entries = log({
       path: has("all") ? undefined : path ?? ".",
       action: value("action"),
-      limit: has("limit") ? Number(value("limit")) : undefined,
+      limit: number("limit"),
     });
     if (json) printJson(entries.map((entry) => ({ ...entry, at: timestamp(entry.at) })));
     else if (!entries.length) print(has("all") ? "Nothing is logged." : "Nothing is logged here. Try --all.");

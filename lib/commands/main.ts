@@ -1,11 +1,12 @@
 import { messageOf, ProjectLockError } from "../errors.ts";
+import { print, printJson, warn } from "../output.ts";
 import { quoted } from "../text.ts";
+import { suggestion, usage } from "../usage.ts";
 import { VERSION } from "../version.ts";
 import { takeWarnings } from "../warnings.ts";
 import type { Command } from "./command.ts";
 import { commandHelp, overview } from "./help.ts";
-import { print, printJson, warn } from "./output.ts";
-import { parseInvocation, suggestion, usage } from "./parse.ts";
+import { parseInvocation } from "./parse.ts";
 import { COMMANDS } from "./table.ts";
 
 const SYNONYMS = new Map([["lock", "acquire"], ["unlock", "release"], ["status", "check"], ["ls", "list"]]);

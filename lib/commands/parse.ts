@@ -1,7 +1,7 @@
 /** Reads a command line. `parseArgs` is not used: loading `node:util` would add a fifth to every command's time. @module */
 
-import { ProjectLockError } from "../errors.ts";
 import { quoted } from "../text.ts";
+import { requireCount, suggestion, usage } from "../usage.ts";
 import type { Command, Invocation } from "./command.ts";
 
 /** Reads a command's arguments by its description. */
@@ -23,12 +23,19 @@ export function parseInvocation(command: Command, args: readonly string[]): Invo
   const hint = command.runsCommand ? ". The command to run goes after --" : "";
   if (surplus !== undefined) throw usage(`Unexpected argument ${quoted(surplus)}${hint}`);
 
+  const value = (name: string) => given.get(name)?.at(-1);
   return {
     operands,
     rest: command.runsCommand ? tail : [],
     json: given.has("json"),
     has: (name) => given.has(name),
-    value: (name) => given.get(name)?.at(-1),
+    value,
+    number(name) {
+      const text = value(name);
+      const number = text === undefined ? undefined : /^\d+$/.test(text) ? Number(text) : NaN;
+      requireCount(number, `value of --${name}`);
+      return number;
+    },
     values: (name) => given.get(name) ?? [],
   };
 }
@@ -55,28 +62,4 @@ function readOption({ options }: Command, word: string, following: string[]): [s
     throw usage(`${flag} must be one of ${choices.join(", ")}, not ${quoted(value!)}`);
   }
   return [name, value ?? ""];
-}
-
-export function usage(message: string): ProjectLockError {
-  return new ProjectLockError("usage", message);
-}
-
-/** ". Did you mean …?" for the candidate nearest to a mistyped word, or nothing. */
-export function suggestion(word: string, candidates: readonly string[], prefix = ""): string {
-  const distance = (candidate: string) => (candidate.startsWith(word) ? 1 : editDistance(word.slice(0, 40), candidate));
-  const nearest = candidates.toSorted((a, b) => distance(a) - distance(b))[0];
-  return nearest && distance(nearest) <= 2 ? `. Did you mean ${prefix}${nearest}?` : "";
-}
-
-function editDistance(a: string, b: string): number {
-  let previous = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let row = 1; row <= a.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= b.length; column++) {
-      const replace = previous[column - 1] + Number(a[row - 1] !== b[column - 1]);
-      current.push(Math.min(replace, previous[column] + 1, current[column - 1] + 1));
-    }
-    previous = current;
-  }
-  return previous[b.length];
 }

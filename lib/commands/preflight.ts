@@ -1,11 +1,12 @@
 import { parseDuration } from "../duration.ts";
+import { warn } from "../output.ts";
 import { pacer } from "../pause.ts";
 import { parseId } from "../tasks/ids.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
-import { warn } from "./output.ts";
+import { interruptibly } from "./interrupt.ts";
 import { type Finding, inspectCheckout, inspectTasks } from "./preflight_findings.ts";
 import { report } from "./preflight_report.ts";
-import { interruptibly, REMOTE_OPTIONS, taskOptions } from "./task_options.ts";
+import { REMOTE_OPTIONS, taskOptions } from "./task_options.ts";
 
 const HELD = 3;
 const COULD_NOT_TELL = 1;

@@ -3,8 +3,8 @@
 import { processEnvironment } from "../checkout/paths.ts";
 import { messageOf } from "../errors.ts";
 import { canonicalJson } from "../json.ts";
+import { printRaw, warn } from "../output.ts";
 import { inline } from "../text.ts";
-import { printRaw, warn } from "./output.ts";
 import type { Finding } from "./preflight_findings.ts";
 
 export function report(findings: readonly Finding[], json: boolean): void {

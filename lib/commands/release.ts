@@ -1,9 +1,9 @@
 import { check } from "../api/inspect.ts";
 import { forceRelease, release } from "../api/release.ts";
 import { projectRoot } from "../api/status.ts";
+import { print, printJson } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { LOCK_ID_OPTION, SESSION_OPTION } from "./lock_options.ts";
-import { print, printJson } from "./output.ts";
 
 export const command: Command = {
   summary: "Give up your lock, or clear an abandoned one by force",

@@ -1,7 +1,7 @@
 import { renew } from "../api/release.ts";
+import { print, printJson } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { LOCK_ID_OPTION, required, SESSION_OPTION } from "./lock_options.ts";
-import { print, printJson } from "./output.ts";
 
 export const command: Command = {
   summary: "Give your lock a new estimate",

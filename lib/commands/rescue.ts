@@ -4,21 +4,18 @@ import { findCheckout } from "../checkout/repository.ts";
 import { formatDuration } from "../duration.ts";
 import { timestamp } from "../holds/marker.ts";
 import type { RescueEntry } from "../holds/rescue.ts";
+import { print, printJson, printRaw } from "../output.ts";
 import { inline, quoted } from "../text.ts";
-import { layOut } from "./columns.ts";
+import { suggestion, usage } from "../usage.ts";
 import { type Command, type Invocation, JSON_OPTION } from "./command.ts";
-import { shortPath } from "./holds_table.ts";
-import { print, printJson, printRaw } from "./output.ts";
-import { suggestion, usage } from "./parse.ts";
+import { layOut } from "./display/columns.ts";
+import { shortPath } from "./display/holds_table.ts";
 
 const USUAL_LIMIT = 50;
 
 const ACTIONS: Record<string, (operands: string[], invocation: Invocation) => void | Promise<void>> = {
-  list([path], { json, has, value }) {
-    const limit = has("limit") ? Number(value("limit")) : json ? undefined : USUAL_LIMIT;
-    if (has("limit") && !(Number.isSafeInteger(limit) && limit! > 0)) {
-      throw usage("The limit must be a whole number above zero");
-    }
+  list([path], { json, has, number }) {
+    const limit = number("limit") ?? (json ? undefined : USUAL_LIMIT);
     const entries = rescued(path ?? (has("all") ? undefined : findCheckout(canonical("."))?.root ?? "."), limit);
     if (json) return printJson(entries.map(asJson));
     if (!entries.length) return print(has("all") ? "Nothing is saved." : "Nothing is saved from here. Try --all.");

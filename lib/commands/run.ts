@@ -2,17 +2,18 @@ import { acquire, HeldError, validate } from "../api/acquire.ts";
 import { projectRoot } from "../api/status.ts";
 import { MINUTE } from "../duration.ts";
 import { ProjectLockError } from "../errors.ts";
+import { warn } from "../output.ts";
 import { lockTask, TaskHeldError, type TaskLock } from "../tasks/api.ts";
 import { shellCommand } from "../text.ts";
+import { usage } from "../usage.ts";
 import type { Command, Invocation } from "./command.ts";
+import { withProgress } from "./display/progress.ts";
+import { HELD, statusLines } from "./display/status_text.ts";
+import { interruptibly } from "./interrupt.ts";
 import { HOLDER_OPTIONS, holderOptions, QUEUE_OPTION } from "./lock_options.ts";
-import { warn } from "./output.ts";
-import { usage } from "./parse.ts";
-import { withProgress } from "./progress.ts";
 import { runChild } from "./run_child.ts";
-import { keepRenewed } from "./run_lock.ts";
-import { HELD, statusLines } from "./status_text.ts";
-import { interruptibly, REMOTE_OPTIONS, taskOptions } from "./task_options.ts";
+import { keepRenewed } from "./run_renewal.ts";
+import { REMOTE_OPTIONS, taskOptions } from "./task_options.ts";
 
 export const command: Command = {
   summary: "Hold a checkout's lock for the life of a command",

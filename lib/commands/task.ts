@@ -1,12 +1,13 @@
+import { print, printJson } from "../output.ts";
 import { cleanupTasks, initTasks, listTasks, TaskHeldError, unlockTask } from "../tasks/api.ts";
 import { BRANCH } from "../tasks/branch.ts";
 import { labelOf, parseId } from "../tasks/ids.ts";
 import { quoted } from "../text.ts";
+import { usage } from "../usage.ts";
 import { type Command, type Invocation, JSON_OPTION } from "./command.ts";
-import { print, printJson } from "./output.ts";
-import { usage } from "./parse.ts";
+import { interruptibly } from "./interrupt.ts";
 import { check, lock, reportRefusal, type TaskAction } from "./task_actions.ts";
-import { interruptibly, REMOTE_OPTIONS, taskOptions } from "./task_options.ts";
+import { REMOTE_OPTIONS, taskOptions } from "./task_options.ts";
 
 const ACTIONS: Record<string, { takesId?: true; options: string[]; run: TaskAction }> = {
   lock: { takesId: true, options: ["reason", "wait", "force", "token"], run: lock },

@@ -1,11 +1,11 @@
 /** Locking and checking, with the machine-readable lines that callers of `ait lock` parse. @module */
 
 import { messageOf, ProjectLockError } from "../errors.ts";
+import { print, printJson, warn } from "../output.ts";
 import { checkTask, lockTask, type LockTaskOptions, type TaskHeldError, type TaskRecord } from "../tasks/api.ts";
 import { branchError, EXIT, holderOf } from "../tasks/errors.ts";
 import { labelOf } from "../tasks/ids.ts";
 import { unicodeEscape } from "../text.ts";
-import { print, printJson, warn } from "./output.ts";
 
 export type TaskAction = (id: string, options: LockTaskOptions, json: boolean) => Promise<number>;
 

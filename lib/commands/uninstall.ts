@@ -1,8 +1,16 @@
 import { removal } from "../install/change.ts";
-import { carryOut, currentCheckout, namedTargets, type Plan, planFor, sites, TARGET_NAMES } from "../install/plan.ts";
-import { DRY_RUN_OPTION, report } from "../install/report.ts";
+import {
+  carryOut,
+  clientSetups,
+  currentCheckout,
+  namedTargets,
+  type Plan,
+  planFor,
+  TARGET_NAMES,
+} from "../install/plan.ts";
 import { runtimePaths } from "../install/runtime.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { DRY_RUN_OPTION, report } from "./install_report.ts";
 
 export const command: Command = {
   summary: "Take the hook and the skill out of one client, or undo the whole of install",
@@ -20,7 +28,7 @@ export const command: Command = {
     const perform = (plan: Plan) => has("dry-run") ? plan : carryOut(plan);
     const everything = !operands.length && !has("project");
     const targets = operands.length ? namedTargets(operands, has("project")) : [
-      ...sites(has("project")).filter((site) => site.isWired),
+      ...clientSetups(has("project")).filter((setup) => setup.isWired),
       ...everything && currentCheckout() ? namedTargets(["git"], false) : [],
     ];
     const done: Plan[] = [];

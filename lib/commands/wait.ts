@@ -1,9 +1,9 @@
 import { waitUntilFree } from "../api/wait.ts";
+import { print, printJson, warn } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { withProgress } from "./display/progress.ts";
+import { HELD, statusLines } from "./display/status_text.ts";
 import { intervalOf, SESSION_OPTION, THRESHOLD_OPTION } from "./lock_options.ts";
-import { print, printJson, warn } from "./output.ts";
-import { withProgress } from "./progress.ts";
-import { HELD, statusLines } from "./status_text.ts";
 
 export const command: Command = {
   summary: "Wait until nobody else holds a checkout, without taking it",

@@ -2,15 +2,15 @@ import { list } from "../api/inspect.ts";
 import { log } from "../api/log.ts";
 import { HOUR, SECOND } from "../duration.ts";
 import { canonicalJson } from "../json.ts";
+import { isReaderGone, print } from "../output.ts";
 import { pause } from "../pause.ts";
 import type { Command } from "./command.ts";
-import { dashboard, type Scene } from "./dashboard.ts";
+import { dashboard, type Overview } from "./display/dashboard.ts";
+import { Screen } from "./display/screen.ts";
+import { printList } from "./display/status_text.ts";
+import { isInteractive, screenSize } from "./display/terminal.ts";
+import { interruptibly } from "./interrupt.ts";
 import { intervalOf } from "./lock_options.ts";
-import { isReaderGone, print } from "./output.ts";
-import { Screen } from "./screen.ts";
-import { printList } from "./status_text.ts";
-import { interruptibly } from "./task_options.ts";
-import { isInteractive, screenSize } from "./terminal.ts";
 
 const QUIT_KEYS = ["q", "Q", "\x03", "\x04"];
 const SCROLL_KEYS: Record<string, number> = {
@@ -54,11 +54,11 @@ async function printChanges(interval: number, json: boolean): Promise<void> {
 async function showDashboard(interval: number, interrupted: AbortSignal): Promise<void> {
   const quit = new AbortController();
   const signal = AbortSignal.any([interrupted, quit.signal]);
-  let scene = await look();
+  let overview = await look();
   let scroll = 0;
   const draw = (by = 0) => {
     const size = screenSize();
-    const frame = dashboard(scene, size, scroll + by);
+    const frame = dashboard(overview, size, scroll + by);
     scroll = frame.scroll;
     screen.draw(frame.lines, size.columns);
   };
@@ -70,7 +70,7 @@ async function showDashboard(interval: number, interrupted: AbortSignal): Promis
     },
   });
   try {
-    for (;; scene = await look()) {
+    for (;; overview = await look()) {
       draw();
       await pause(interval, signal);
     }
@@ -79,7 +79,7 @@ async function showDashboard(interval: number, interrupted: AbortSignal): Promis
   }
 }
 
-async function look(): Promise<Scene> {
+async function look(): Promise<Overview> {
   const refusals = log({ action: "refuse", limit: 8 }).filter(({ at }) => at > Date.now() - HOUR);
   return { holds: await list(), refusals };
 }

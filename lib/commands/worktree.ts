@@ -1,8 +1,8 @@
 import { createWorktree } from "../api/worktree.ts";
+import { print, printJson, warn } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { releaseReminder } from "./display/status_text.ts";
 import { HOLDER_OPTIONS, holderOptions } from "./lock_options.ts";
-import { print, printJson, warn } from "./output.ts";
-import { releaseReminder } from "./status_text.ts";
 
 export const command: Command = {
   summary: "Create a branch and a worktree, lock it, and print its path",

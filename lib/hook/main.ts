@@ -7,12 +7,12 @@
  * @module
  */
 
-import { printRaw } from "../commands/output.ts";
 import { messageOf } from "../errors.ts";
 import type { Adapter, Answer, Moment } from "../harness/adapter.ts";
 import { adapterFor } from "../harness/detect.ts";
 import { type HookEvent, readEvent } from "../harness/event.ts";
 import { isObject, type JsonObject } from "../json.ts";
+import { printRaw } from "../output.ts";
 import { OUR_NAME } from "../policy/verdict.ts";
 import { isOffEverywhere } from "../settings.ts";
 import { inline } from "../text.ts";

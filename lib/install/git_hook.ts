@@ -15,9 +15,9 @@ import { ProjectLockError } from "../errors.ts";
 import { listDirectory, lstat, readText } from "../files.ts";
 import { shellCommand } from "../text.ts";
 import { type Change, exactText, removal, setText } from "./change.ts";
+import type { Target } from "./client_setup.ts";
 import { runProgram } from "./programs.ts";
 import { runtimePaths } from "./runtime.ts";
-import type { Target } from "./site.ts";
 
 const DIRECTORY = "project-lock-hooks";
 const SHEBANG = "#!/bin/sh\n";

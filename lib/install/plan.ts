@@ -2,13 +2,13 @@
 
 import { canonical } from "../checkout/paths.ts";
 import { type Checkout, findCheckout } from "../checkout/repository.ts";
-import { suggestion, usage } from "../commands/parse.ts";
 import { messageOf } from "../errors.ts";
 import { quoted } from "../text.ts";
+import { suggestion, usage } from "../usage.ts";
 import type { Change } from "./change.ts";
+import { ClientSetup, type Target } from "./client_setup.ts";
 import { CLIENTS } from "./clients.ts";
 import { GitHook } from "./git_hook.ts";
-import { Site, type Target } from "./site.ts";
 
 export const TARGET_NAMES: readonly string[] = [...CLIENTS.map(({ name }) => name), "git"];
 
@@ -24,15 +24,17 @@ export function currentCheckout(): Checkout | undefined {
   return findCheckout(canonical("."));
 }
 
-/** Every client's site: the user's, or those of the repository around the working directory. */
-export function sites(project: boolean): Site[] {
+/** Every client's setup: the user's, or those of the repository around the working directory. */
+export function clientSetups(project: boolean): ClientSetup[] {
   const root = project ? checkoutFor("--project").root : undefined;
-  return CLIENTS.map((client) => new Site(client, root));
+  return CLIENTS.map((client) => new ClientSetup(client, root));
 }
 
 export function namedTargets(names: readonly string[], project: boolean): Target[] {
   return [...new Set(names.map((name) => name.toLowerCase()))].map((name) => {
-    const target = name === "git" ? new GitHook(checkoutFor("git")) : sites(project).find((site) => site.name === name);
+    const target = name === "git"
+      ? new GitHook(checkoutFor("git"))
+      : clientSetups(project).find((setup) => setup.name === name);
     if (target) return target;
     const hint = suggestion(name, TARGET_NAMES) || `. Choose from ${TARGET_NAMES.join(", ")}`;
     throw usage(`Unknown client ${quoted(name)}${hint}`);

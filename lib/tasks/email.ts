@@ -2,9 +2,10 @@
 
 import { canonical, processEnvironment } from "../checkout/paths.ts";
 import { rootOfGitDir } from "../checkout/repository.ts";
-import { messageOf, ProjectLockError } from "../errors.ts";
+import { messageOf, type ProjectLockError } from "../errors.ts";
 import { readText } from "../files.ts";
 import { quoted } from "../text.ts";
+import { usage } from "../usage.ts";
 import { readFields, scalar } from "./fields.ts";
 import type { Project } from "./project.ts";
 
@@ -32,7 +33,7 @@ export function findEmail({ root, commonDir, config }: Project, given: string | 
 }
 
 export function missingEmail(): ProjectLockError {
-  return new ProjectLockError("usage", "No email found. Pass --email, or set it with `git config user.email`");
+  return usage("No email found. Pass --email, or set it with `git config user.email`");
 }
 
 function textOf(path: string): string {
@@ -41,12 +42,12 @@ function textOf(path: string): string {
     if (text.includes("\0")) throw new Error("save it as UTF-8");
     return text;
   } catch (error) {
-    throw new ProjectLockError("usage", `Cannot read an email from ${quoted(path)}: ${messageOf(error)}`);
+    throw usage(`Cannot read an email from ${quoted(path)}: ${messageOf(error)}`);
   }
 }
 
 function checked(written: string, source: string): string {
   const email = /<([^<>]*)>\s*$/.exec(written)?.[1] ?? written.trim();
   if (PLAIN_EMAIL.test(email)) return email;
-  throw new ProjectLockError("usage", `${source} must give one email address, not ${quoted(written)}`);
+  throw usage(`${source} must give one email address, not ${quoted(written)}`);
 }

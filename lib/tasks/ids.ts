@@ -1,7 +1,7 @@
 /** Task ids. Every spelling of one id gives one lock. @module */
 
-import { ProjectLockError } from "../errors.ts";
 import { quoted } from "../text.ts";
+import { usage } from "../usage.ts";
 
 const NUMBERED = /^t?(\d+(?:_\d+)?)$/;
 const SAFE_NAME = /^[a-z0-9][a-z0-9._-]{0,99}$/;
@@ -16,7 +16,7 @@ export function parseId(given: string | number): string {
   const id = normalId(String(given).trim());
   if (SAFE_NAME.test(id)) return id;
   const rule = `a number such as 42 or 42_3, or a name of up to 100 letters, digits, ".", "_" and "-"`;
-  throw new ProjectLockError("usage", `A task id is ${rule}, not ${quoted(String(given))}`);
+  throw usage(`A task id is ${rule}, not ${quoted(String(given))}`);
 }
 
 export function labelOf(id: string): string {

@@ -1,8 +1,8 @@
 /** Taking a task lock. @module */
 
 import { parseDuration } from "../duration.ts";
-import { ProjectLockError } from "../errors.ts";
 import { pacer } from "../pause.ts";
+import { requireCount, usage } from "../usage.ts";
 import { type Anchor, anchorProcess, currentAnchor, isAnchored } from "./anchor.ts";
 import { findEmail, missingEmail } from "./email.ts";
 import { holderOf, TaskHeldError } from "./errors.ts";
@@ -42,7 +42,9 @@ interface Granted {
  */
 export async function lockTask(id: string | number, options: LockTaskOptions = {}): Promise<TaskLock> {
   const task = parseId(id);
-  checkLockOptions(options);
+  checkChangeOptions(options);
+  requireCount(options.pid, "pid");
+  if (options.force && options.wait !== undefined) throw usage("Choose one of --force and --wait");
   const patience = options.wait === undefined ? 0 : parseDuration(options.wait, "wait");
   const project = await openProject(options);
   const plan = lockPlan(task, project, options);
@@ -58,15 +60,6 @@ export async function lockTask(id: string | number, options: LockTaskOptions = {
       if (patience && !waiting) project.notice(`Waiting for task ${labelOf(task)}, locked by ${holderOf(error.lock)}`);
       if (!await lookAgain()) throw error;
     }
-  }
-}
-
-function checkLockOptions(options: LockTaskOptions): void {
-  checkChangeOptions(options);
-  const { force, wait, pid } = options;
-  if (force && wait !== undefined) throw new ProjectLockError("usage", "Choose one of --force and --wait");
-  if (pid !== undefined && !(Number.isSafeInteger(pid) && pid > 0)) {
-    throw new ProjectLockError("usage", "A pid is a whole number above zero");
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { ProjectLockError } from "../errors.ts";
 import { auditOverride } from "../holds/audit.ts";
+import { requireCount, usage } from "../usage.ts";
 import { holderOf, TaskHeldError } from "./errors.ts";
 import { quotedScalar } from "./fields.ts";
 import { labelOf } from "./ids.ts";
@@ -12,14 +13,9 @@ import type { ChangeTaskOptions, TaskRecord } from "./types.ts";
 const LONGEST_REASON = 1000;
 
 export function checkChangeOptions({ force, reason, token }: ChangeTaskOptions): void {
-  const problem = force && !reason?.trim()
-    ? "--force needs a --reason, which is recorded"
-    : reason && reason.length > LONGEST_REASON
-    ? `A reason may have at most ${LONGEST_REASON} characters`
-    : token !== undefined && !(Number.isSafeInteger(token) && token > 0)
-    ? "A token is a whole number above zero"
-    : undefined;
-  if (problem) throw new ProjectLockError("usage", problem);
+  if (force && !reason?.trim()) throw usage("--force needs a --reason, which is recorded");
+  if (reason && reason.length > LONGEST_REASON) throw usage(`A reason may have at most ${LONGEST_REASON} characters`);
+  requireCount(token, "token");
 }
 
 /**

@@ -1,7 +1,7 @@
 // deno-lint-ignore-file no-control-regex
 import assert from "node:assert/strict";
-import { dashboard } from "../../lib/commands/dashboard.ts";
-import { widthOf } from "../../lib/commands/terminal.ts";
+import { dashboard } from "../../lib/commands/display/dashboard.ts";
+import { widthOf } from "../../lib/commands/display/terminal.ts";
 import { as, CLI, eventually, expectCode, inMinutes, Project, TERMS } from "../locks/support.ts";
 import { hasTmux, Terminal } from "./terminal.ts";
 

@@ -6,8 +6,8 @@ import { DAY, MINUTE } from "../duration.ts";
 import { messageOf } from "../errors.ts";
 import { readLock } from "../holds/locks.ts";
 import { withStore } from "../holds/store.ts";
+import { warn } from "../output.ts";
 import { quoted } from "../text.ts";
-import { warn } from "./output.ts";
 
 const LONGEST_EXTENSION = 2 * MINUTE;
 

@@ -1,6 +1,6 @@
 /** Lays rows out in columns that fit a width. Whatever a cell holds stays text. @module */
 
-import { inline } from "../text.ts";
+import { inline } from "../../text.ts";
 import { clip, type Style, styled, widthOf } from "./terminal.ts";
 
 export type Cell = string | { readonly text: string; readonly style?: Style };

@@ -19,7 +19,7 @@ export interface Target {
   steps?(): Promise<string[]>;
 }
 
-export class Site implements Target {
+export class ClientSetup implements Target {
   readonly name: string;
   readonly title: string;
   readonly file: string;

@@ -7,11 +7,11 @@ import { recentFaults, storeProblem } from "../holds/health.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
 import { loadSettings } from "../settings.ts";
 import { counted, quoted } from "../text.ts";
+import type { ClientSetup } from "./client_setup.ts";
 import { GitHook } from "./git_hook.ts";
 import { namesOtherState } from "./launch.ts";
-import { currentCheckout, sites } from "./plan.ts";
+import { clientSetups, currentCheckout } from "./plan.ts";
 import { ownCommand, runtimeChanges, runtimePaths } from "./runtime.ts";
-import type { Site } from "./site.ts";
 import { tryHook } from "./trial.ts";
 
 export interface Finding {
@@ -30,14 +30,16 @@ const problem = (message: string, fix?: string): Result => ({ status: "problem",
 
 export async function diagnose(): Promise<Finding[]> {
   const checkout = currentCheckout();
-  const users = sites(false);
+  const users = clientSetups(false);
   // In a home directory that is a repository, the project's settings are the user's.
-  const projects = (checkout ? sites(true) : []).filter(({ file }) => !users.some((site) => site.file === file));
-  const wired = [...users, ...projects].filter((site) => site.isWired);
-  const unwired = users.filter((site) => site.isPresent && !wired.some(({ name }) => name === site.name));
+  const projects = (checkout ? clientSetups(true) : []).filter(({ file }) =>
+    !users.some((setup) => setup.file === file)
+  );
+  const wired = [...users, ...projects].filter((setup) => setup.isWired);
+  const unwired = users.filter((setup) => setup.isPresent && !wired.some(({ name }) => name === setup.name));
 
   const checks: [string, () => Result[] | Promise<Result[]>][] = [];
-  for (const site of wired) checks.push([site.title, () => examineSite(site)]);
+  for (const setup of wired) checks.push([setup.title, () => examineSetup(setup)]);
   for (const { title, name } of unwired) {
     checks.push([title, () => [problem("Not protected: the hook is not installed", ownCommand("install", name))]]);
   }
@@ -54,32 +56,32 @@ export async function diagnose(): Promise<Finding[]> {
   return findings;
 }
 
-async function examineSite(site: Site): Promise<Result[]> {
-  const reinstall = ownCommand("install", site.name, ...site.root ? ["--project"] : []);
-  const outdated = (await site.wire()).length > 0;
-  const command = site.gate();
-  if (!command) return [problem(`Not protected: ${site.file} does not send tool calls to the hook`, reinstall)];
-  if (namesOtherState(command, site.client.shell)) {
+async function examineSetup(setup: ClientSetup): Promise<Result[]> {
+  const reinstall = ownCommand("install", setup.name, ...setup.root ? ["--project"] : []);
+  const outdated = (await setup.wire()).length > 0;
+  const command = setup.gate();
+  if (!command) return [problem(`Not protected: ${setup.file} does not send tool calls to the hook`, reinstall)];
+  if (namesOtherState(command, setup.client.shell)) {
     const message =
       `The hook keeps its state elsewhere than ${stateDirectory()}, so it and this command see different leases`;
     return [problem(message, `Set PROJECT_LOCK_STATE_DIR as it was at install, or run ${reinstall}`)];
   }
   // A cloned repository may hold any command at all, so only the one that we would write is run.
-  if (outdated && site.root) {
-    return [problem(`${site.file} is not as install writes it, so it was not tried`, reinstall)];
+  if (outdated && setup.root) {
+    return [problem(`${setup.file} is not as install writes it, so it was not tried`, reinstall)];
   }
 
   // In an agent's sandbox the trial would fail, though the client runs the real hook outside it.
   if (storeProblem()) return [note("Installed, but not tried: the state directory cannot be written from here")];
 
-  const failure = await tryHook(site.client, command);
+  const failure = await tryHook(setup.client, command);
   const { enforce } = loadSettings();
   if (failure && enforce !== "deny") return [problem(`Not protected: enforce is ${enforce}`, "Set it to deny")];
   if (failure) return [problem(`Not protected: ${failure}`, reinstall)];
-  const obstacle = await site.obstacle();
+  const obstacle = await setup.obstacle();
   return [
     obstacle ? problem(`Not protected: ${obstacle}`) : ok("Protected: a conflicting write was refused"),
-    ...outdated ? [note(`${site.file} is not as this version writes it`, reinstall)] : [],
+    ...outdated ? [note(`${setup.file} is not as this version writes it`, reinstall)] : [],
   ];
 }
 

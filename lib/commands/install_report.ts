@@ -1,6 +1,6 @@
-import type { Invocation, Option } from "../commands/command.ts";
-import { print, printJson, warn } from "../commands/output.ts";
-import type { Plan } from "./plan.ts";
+import type { Plan } from "../install/plan.ts";
+import { print, printJson, warn } from "../output.ts";
+import type { Invocation, Option } from "./command.ts";
 
 export const DRY_RUN_OPTION: Option = { about: "Show what would change, and change nothing" };
 

@@ -1,10 +1,10 @@
 /** A status in the plain format of lock protocol version 1. @module */
 
-import type { HeldError, HeldStatus, LockRecord, RelatedLock, Status } from "../api/locks.ts";
-import { formatDuration } from "../duration.ts";
-import { parseTime } from "../holds/marker.ts";
-import { shellCommand } from "../text.ts";
-import { print, printJson, warn } from "./output.ts";
+import type { HeldError, HeldStatus, LockRecord, RelatedLock, Status } from "../../api/locks.ts";
+import { formatDuration } from "../../duration.ts";
+import { parseTime } from "../../holds/marker.ts";
+import { print, printJson, warn } from "../../output.ts";
+import { shellCommand } from "../../text.ts";
 
 export const HELD = 3;
 

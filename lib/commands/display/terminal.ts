@@ -1,6 +1,6 @@
 /** Measuring, cutting and colouring text for a terminal. @module */
 
-import { processEnvironment as env } from "../checkout/paths.ts";
+import { processEnvironment as env } from "../../checkout/paths.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
 export type Style = keyof typeof STYLES;

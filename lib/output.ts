@@ -1,5 +1,7 @@
-import { canonicalJson } from "../json.ts";
-import { inline } from "../text.ts";
+/** Writes to stdout and stderr, for the commands and the hook. @module */
+
+import { canonicalJson } from "./json.ts";
+import { inline } from "./text.ts";
 
 let readerGone = false;
 
@@ -8,7 +10,8 @@ export function isReaderGone(): boolean {
   return readerGone;
 }
 
-function write(stream: typeof Deno.stdout, text: string | Uint8Array): void {
+/** Prints text that is ours alone, or was made safe before its escapes were added. */
+export function printRaw(text: string | Uint8Array, stream: typeof Deno.stdout = Deno.stdout): void {
   const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
   try {
     for (let written = 0; written < bytes.length;) written += stream.writeSync(bytes.subarray(written));
@@ -20,19 +23,18 @@ function write(stream: typeof Deno.stdout, text: string | Uint8Array): void {
 
 /** Prints lines on stdout. Each stays one line, whatever text it holds. */
 export function print(...lines: string[]): void {
-  write(Deno.stdout, lines.map((line) => `${inline(line)}\n`).join(""));
+  printRaw(asLines(lines));
 }
 
 /** Prints lines on stderr. Each stays one line, whatever text it holds. */
 export function warn(...lines: string[]): void {
-  write(Deno.stderr, lines.map((line) => `${inline(line)}\n`).join(""));
+  printRaw(asLines(lines), Deno.stderr);
 }
 
 export function printJson(value: unknown): void {
-  write(Deno.stdout, `${canonicalJson(value, 2)}\n`);
+  printRaw(`${canonicalJson(value, 2)}\n`);
 }
 
-/** Prints text that is ours alone, or was made safe before its escapes were added. */
-export function printRaw(text: string | Uint8Array, stream: typeof Deno.stdout = Deno.stdout): void {
-  write(stream, text);
+function asLines(lines: readonly string[]): string {
+  return lines.map((line) => `${inline(line)}\n`).join("");
 }

@@ -1,10 +1,10 @@
 /** Holds as a table for people. @module */
 
-import type { HeldStatus, Waiter } from "../api/locks.ts";
-import { below, canonical, homeDirectory, isWithin } from "../checkout/paths.ts";
-import { formatDuration, MINUTE } from "../duration.ts";
-import { parseTime } from "../holds/marker.ts";
-import { inline } from "../text.ts";
+import type { HeldStatus, Waiter } from "../../api/locks.ts";
+import { below, canonical, homeDirectory, isWithin } from "../../checkout/paths.ts";
+import { formatDuration, MINUTE } from "../../duration.ts";
+import { parseTime } from "../../holds/marker.ts";
+import { inline } from "../../text.ts";
 import { type Cell, type Column, layOut } from "./columns.ts";
 import { clip, styled } from "./terminal.ts";
 

@@ -1,13 +1,13 @@
 /** What `watch` shows, as lines that fit a screen. @module */
 
-import type { HeldStatus, LogEntry } from "../api/locks.ts";
-import { formatDuration } from "../duration.ts";
-import { counted } from "../text.ts";
+import type { HeldStatus, LogEntry } from "../../api/locks.ts";
+import { formatDuration } from "../../duration.ts";
+import { counted } from "../../text.ts";
 import { layOut } from "./columns.ts";
 import { holdsTable, shortPath, shortSession } from "./holds_table.ts";
 import { clip, styled } from "./terminal.ts";
 
-export interface Scene {
+export interface Overview {
   readonly holds: readonly HeldStatus[];
   /** Oldest first. */
   readonly refusals: readonly LogEntry[];
@@ -15,7 +15,7 @@ export interface Scene {
 
 /** The screen's lines, and how far the table is really scrolled when `wanted` lines are asked for. */
 export function dashboard(
-  { holds, refusals }: Scene,
+  { holds, refusals }: Overview,
   { columns, rows }: { columns: number; rows: number },
   wanted: number,
 ): { lines: string[]; scroll: number } {

@@ -1,7 +1,7 @@
-import type { Status } from "../api/locks.ts";
-import { formatDuration } from "../duration.ts";
-import { quoted } from "../text.ts";
-import { printRaw, warn } from "./output.ts";
+import type { Status } from "../../api/locks.ts";
+import { formatDuration } from "../../duration.ts";
+import { printRaw, warn } from "../../output.ts";
+import { quoted } from "../../text.ts";
 import { clip, isInteractive, screenSize } from "./terminal.ts";
 
 const ERASE = "\x1b[K";

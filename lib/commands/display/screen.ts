@@ -1,6 +1,6 @@
 /** The terminal's alternate screen. Only lines that changed are drawn, each over the old one, so nothing flickers. @module */
 
-import { printRaw } from "./output.ts";
+import { printRaw } from "../../output.ts";
 import { widthOf } from "./terminal.ts";
 
 // The alternate screen, no cursor and no wrapping; and the reverse.

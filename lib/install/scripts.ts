@@ -14,8 +14,8 @@ import { runProgram } from "./programs.ts";
 export const ASSETS = ["skills/project-lock/SKILL.md", "lib/install/opencode_plugin.js"] as const;
 type Asset = typeof ASSETS[number];
 
-/** Defined by the first line of the bundled CLI. */
-declare const EMBEDDED: (Readonly<Record<Asset, string>> & Pick<Scripts, "hook">) | undefined;
+/** Defined by the first line of the bundled CLI. The hook is packed, since every command pays for each byte of it. */
+declare const EMBEDDED: Readonly<Record<Asset | "packedHook", string>> | undefined;
 const embedded = typeof EMBEDDED === "undefined" ? undefined : EMBEDDED;
 
 const inSource = (path: string) => new URL(`../../${path}`, import.meta.url);
@@ -41,15 +41,23 @@ export async function readAsset(path: Asset): Promise<string> {
 
 /** The CLI, as one script that needs nothing else, and the hook. */
 export async function scripts(): Promise<Scripts> {
-  if (embedded) return { cli: await readUrl(new URL(import.meta.url)), hook: embedded.hook };
+  if (embedded) return { cli: await readUrl(new URL(import.meta.url)), hook: await unpack(embedded.packedHook) };
   // One after the other: the first `deno bundle` on a machine fetches esbuild, and two at once can spoil that.
   const cli = await bundle("cli.ts", "--minify");
   const hook = await bundleHook();
   const assets = await Promise.all(ASSETS.map(async (path) => [path, await readAsset(path)]));
-  return {
-    cli: `const EMBEDDED=${canonicalJson({ ...Object.fromEntries(assets), hook })};\n${WITHOUT_NODE}${cli}`,
-    hook,
-  };
+  const carried = canonicalJson({ ...Object.fromEntries(assets), packedHook: await pack(hook) });
+  return { cli: `const EMBEDDED=${carried};\n${WITHOUT_NODE}${cli}`, hook };
+}
+
+async function pack(hook: Scripts["hook"]): Promise<string> {
+  const packed = new Blob([JSON.stringify(hook)]).stream().pipeThrough(new CompressionStream("brotli"));
+  return (await new Response(packed).bytes()).toBase64();
+}
+
+function unpack(packed: string): Promise<Scripts["hook"]> {
+  const bytes = new Blob([Uint8Array.fromBase64(packed)]).stream();
+  return new Response(bytes.pipeThrough(new DecompressionStream("brotli"))).json();
 }
 
 async function bundleHook(): Promise<Scripts["hook"]> {

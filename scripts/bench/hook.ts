@@ -1,7 +1,8 @@
 /** The hook on everyday calls. @module */
 
+import { pause } from "../../lib/pause.ts";
 import { bash, type Bench, type Call, edit, fileName, SESSION } from "./bench.ts";
-import { compare } from "./timing.ts";
+import { compare, type Contender } from "./timing.ts";
 
 interface Case {
   readonly title: string;
@@ -48,15 +49,36 @@ export async function benchHook(bench: Bench): Promise<void> {
     await bench.ground.must("git checkout -q .", { cwd: own });
   }
 
-  const call = edit(`${own}/${fileName(0)}`);
-  const both = async (round: number) => {
-    await bench.judge(own, call, "pass");
-    bench.ground.write(`${own}/${fileName(0)}`, `// ${round}\n`.repeat(600));
-    await bench.send(own, "PostToolUse", call);
-  };
-  const peers = bench.peersOn(locked, () => edit(`${locked}/${fileName(0)}`));
-  await compare("edit, before and after (where both wait)", [{ name: "", run: both }, ...peers], bench.rounds);
+  await benchBothHooks(bench, bench.peersOn(locked, () => edit(`${locked}/${fileName(0)}`)));
   for (const event of ["SessionStart", "UserPromptSubmit", "Stop"]) {
     await compare(event, [{ name: "", run: () => bench.send(own, event) }, bench.empty], bench.rounds);
+  }
+}
+
+/** Gemini and Copilot run the command after a call through Bash, and wait for it too. */
+async function benchBothHooks(bench: Bench, peers: Contender[]): Promise<void> {
+  const { ground } = bench;
+  const cwd = await bench.repository("both", 500);
+  await ground.must("project-lock install gemini");
+  const { BeforeTool, AfterTool } = JSON.parse(Deno.readTextFileSync(`${ground.home}/.gemini/settings.json`)).hooks;
+  const [file_path, command] = [fileName(0), "npm test 2>&1 | tail -20"];
+  for (const [tool_name, tool_input] of Object.entries({ replace: { file_path }, run_shell_command: { command } })) {
+    const send = async ([{ hooks }]: { hooks: { command: string }[] }[]) => {
+      const stdin = JSON.stringify({ session_id: SESSION, cwd, timestamp: new Date(), tool_name, tool_input });
+      const answer = await ground.must(["bash", "-c", hooks[0].command], { cwd, stdin });
+      if (answer) throw new Error(`Expected the hook to be silent: ${answer}`);
+    };
+    const run = async (round: number) => {
+      await send(BeforeTool);
+      ground.write(`${cwd}/${file_path}`, `// ${round}\n`.repeat(600));
+      await send(AfterTool);
+    };
+    // The detached hook must be over before a peer is timed.
+    const rested = peers.map((peer) => ({ ...peer, prepare: () => pause(100) }));
+    await compare(
+      `Gemini's ${tool_name}, before and after`,
+      [{ name: "", prepare: () => pause(100), run }, ...rested],
+      bench.rounds,
+    );
   }
 }

@@ -57,3 +57,11 @@ export function obstacleIn({ lock, lease, exclusive }: Holds): Hold | undefined 
   if (lock && !lock.mine) return lock;
   return lease && !lease.mine && !exclusive ? lease : undefined;
 }
+
+/** Whether the store has a lease or a lock for `root`, live or not. */
+export function hasRecordedHold(store: Store, root: string): boolean {
+  return !!store.get(
+    "SELECT 1 FROM leases WHERE root = ?1 UNION ALL SELECT 1 FROM locks WHERE root = ?1 AND lock_id NOT NULL",
+    root,
+  );
+}

@@ -46,6 +46,11 @@ export function leaveQueue(store: Store, ticket: number): void {
   store.run("DELETE FROM waiters WHERE id = ?", ticket);
 }
 
+/** Whether anyone has polled for `root` within `silence`. Unlike {@link readQueue}, it looks at no process. */
+export function hasWaiter(store: Store, root: string, silence: number): boolean {
+  return !!store.get("SELECT 1 FROM waiters WHERE root = ? AND abs(? - seen_at) < ?", root, Date.now(), silence);
+}
+
 export function readQueue(store: Store, root: string): Waiter[] {
   return store.all<Omit<Waiter, "since"> & { process: string; since: number }>(
     `SELECT id AS ticket, owner, session, reason, process, since FROM waiters

@@ -1,6 +1,5 @@
 /** Judges a tool call and, if it may run, records it. @module */
 
-import type { Checkout } from "../checkout/repository.ts";
 import { effectsOf, isShell, type ToolCall } from "../harness/tools.ts";
 import { beginCall, dropCall, endAskedCalls, type Scope } from "../holds/calls.ts";
 import { releaseLease } from "../holds/leases.ts";
@@ -14,11 +13,11 @@ import type { Effect } from "../shell/effects.ts";
 import { addWarning } from "../warnings.ts";
 import type { Exchange } from "./exchange.ts";
 import { anticipateLocking, yieldToWaiters } from "./locking.ts";
-import { lease, leasePlace, visit } from "./presence.ts";
+import { lease, leasePlace, visit, visitPlace } from "./presence.ts";
 import { rescue } from "./rescuing.ts";
 import { type Review, review } from "./review.ts";
 import type { Scene } from "./scene.ts";
-import { scopesOf } from "./scopes.ts";
+import { checkoutsIn, scopesOf } from "./scopes.ts";
 import { brief } from "./survey.ts";
 import { endFinishedEdits } from "./unreported.ts";
 
@@ -35,22 +34,10 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
     const verdict = reviewed.verdict();
     endAskedCalls(scene.store, scene.actor, call.key, scene.now);
     exchange.tell(...leasePlace(scene));
-    for (const { root, summary } of verdict.objections) {
-      const action = verdict.decision === "ask" ? "ask" : "refuse";
-      writeLog(
-        scene.store,
-        action,
-        root,
-        scene.session,
-        `${call.tool} ${call.subject?.slice(0, 200) ?? ""}: ${summary}`,
-      );
-    }
-    return {
-      verdict,
-      admission: verdict.decision === "deny"
-        ? undefined
-        : admit(exchange, { ...call, asked: verdict.decision === "ask" }, effects, scopes, reviewed),
-    };
+    logObjections(scene, call, verdict);
+    if (verdict.decision === "deny") return { verdict };
+    const asked = verdict.decision === "ask";
+    return { verdict, admission: admit(exchange, { ...call, asked }, effects, scopes, reviewed) };
   });
   if (!admission) return verdict;
   const outrun = backOutIfOutrun(scene, admission, adapter.canAsk);
@@ -67,6 +54,13 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
   if (verdict.decision === "ask") return verdict;
   for (const checkout of checkoutsIn(scene, scopes, "known")) exchange.tell(...await brief(scene, checkout, true));
   return verdict;
+}
+
+function logObjections({ store, session }: Scene, { tool, subject = "" }: ToolCall, verdict: Verdict): void {
+  const action = verdict.decision === "ask" ? "ask" : "refuse";
+  for (const { root, summary } of verdict.objections) {
+    writeLog(store, action, root, session, `${tool} ${subject.slice(0, 200)}: ${summary}`);
+  }
 }
 
 interface Admission {
@@ -91,9 +85,7 @@ function admit(
 
   const written = checkoutsIn(scene, scopes, "any");
   for (const checkout of written) exchange.tell(...visit(scene, checkout, true));
-  if (scene.checkout && !written.some(({ root }) => root === scene.checkout!.root)) {
-    exchange.tell(...visit(scene, scene.checkout, false));
-  }
+  if (!written.some(({ root }) => root === scene.checkout?.root)) exchange.tell(...visitPlace(scene));
 
   const own = effects.filter((effect) => effect.kind === "own");
   anticipateLocking(scene, effects);
@@ -122,10 +114,4 @@ function backOutIfOutrun(scene: Scene, { call, leased }: Admission, canAsk: bool
     for (const root of leased) releaseLease(scene.store, root, scene.session);
   });
   return verdict;
-}
-
-export function checkoutsIn(scene: Scene, scopes: readonly Scope[], which: "known" | "any"): Checkout[] {
-  const found = scopes.filter(({ reach }) => which === "any" || reach !== "maybe")
-    .flatMap(({ path }) => scene.sites.of(path)?.checkout ?? []);
-  return [...new Map(found.map((checkout) => [checkout.root, checkout])).values()];
 }

@@ -18,9 +18,9 @@ import {
   runningSubagents,
   setMidTurn,
 } from "../holds/sessions.ts";
-import { checkoutsIn } from "./before_tool.ts";
 import type { Exchange } from "./exchange.ts";
-import { greeting, leasePlace, releaseUnlessBusy, visit } from "./presence.ts";
+import { greeting, leasePlace, releaseUnlessBusy, visitPlace } from "./presence.ts";
+import { checkoutsIn } from "./scopes.ts";
 import { brief, survey } from "./survey.ts";
 
 /** How long after an edit the user's own hook may still be rewriting the file. */
@@ -34,8 +34,7 @@ export function startSession(exchange: Exchange): void {
   exchange.record(() => {
     markStarted(store, session);
     if (event.cleared) inherit(store, session, exchange.sighting, now);
-    exchange.tell(...leasePlace(scene), ...greeting(scene));
-    if (scene.checkout) exchange.tell(...visit(scene, scene.checkout, false));
+    exchange.tell(...leasePlace(scene), ...greeting(scene), ...visitPlace(scene));
     prune(store, now);
   });
 }
@@ -44,8 +43,7 @@ export async function startTurn(exchange: Exchange): Promise<void> {
   const { scene } = exchange;
   exchange.record(() => {
     endCalls(scene.store, scene.actor, true, scene.now);
-    exchange.tell(...leasePlace(scene));
-    if (scene.checkout) exchange.tell(...visit(scene, scene.checkout, false));
+    exchange.tell(...leasePlace(scene), ...visitPlace(scene));
   });
   if (scene.checkout) await survey(scene, scene.checkout);
 }
@@ -100,7 +98,7 @@ export async function endTurn(exchange: Exchange): Promise<void> {
       endBackgroundCalls(store, session, background.commands, now);
     }
     releaseUnlessBusy(scene);
-    if (scene.checkout) exchange.tell(...visit(scene, scene.checkout, false));
+    exchange.tell(...visitPlace(scene));
     return roots;
   });
   for (const root of new Set([...worked, ...scene.checkout ? [scene.checkout.root] : []])) {

@@ -3,6 +3,7 @@
 import { SECOND } from "../duration.ts";
 import { dropBacking, rememberRoot } from "../holds/locks.ts";
 import { readMarker } from "../holds/marker.ts";
+import { hasWaiter } from "../holds/queue.ts";
 import { pause } from "../pause.ts";
 import type { Target } from "../policy/access.ts";
 import type { Effect } from "../shell/effects.ts";
@@ -28,10 +29,7 @@ export function anticipateLocking(scene: Scene, effects: readonly Effect[]): voi
 /** Lets `acquire --wait` have a checkout that has just come free. A waiter that died costs a pause, not a refusal. */
 export async function yieldToWaiters(scene: Scene, targets: readonly Target[]): Promise<void> {
   const isDue = ({ root, need }: Target) => {
-    const waiter = "SELECT 1 FROM waiters WHERE root = ? AND abs(? - seen_at) < ?";
-    if (need.kind !== "entry" || !need.known || !scene.store.get(waiter, root, Date.now(), WAITER_SILENCE)) {
-      return false;
-    }
+    if (need.kind !== "entry" || !need.known || !hasWaiter(scene.store, root, WAITER_SILENCE)) return false;
     const { lock, lease } = scene.holdsAt(root);
     return !lock && !lease;
   };

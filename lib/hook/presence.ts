@@ -58,6 +58,11 @@ export function visit(scene: Scene, checkout: Checkout, writes: boolean): Findin
   return [{ weight: "note", root, summary }];
 }
 
+/** A visit to the checkout that the session works from, with nothing written. */
+export function visitPlace(scene: Scene): Finding[] {
+  return scene.checkout ? visit(scene, scene.checkout, false) : [];
+}
+
 /** Tells a newcomer who holds its checkout. */
 export function greeting(scene: Scene): Finding[] {
   const { place: root, checkout } = scene;

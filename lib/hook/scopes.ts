@@ -1,3 +1,4 @@
+import type { Checkout } from "../checkout/repository.ts";
 import { KERNEL_FILES } from "../checkout/site.ts";
 import type { Scope } from "../holds/calls.ts";
 import type { Effect, GitOperation } from "../shell/effects.ts";
@@ -29,4 +30,11 @@ export function scopesOf(scene: Scene, effects: readonly Effect[]): Scope[] {
 function mayWrite(operation: GitOperation): boolean {
   if (operation.type === "unstash") return operation.action === "apply" || operation.action === "pop";
   return operation.type !== "stage" && operation.type !== "shared";
+}
+
+/** The checkouts that the scopes lie in: `any` of them, or those that are `known` to be written. */
+export function checkoutsIn(scene: Scene, scopes: readonly Scope[], which: "known" | "any"): Checkout[] {
+  const found = scopes.filter(({ reach }) => which === "any" || reach !== "maybe")
+    .flatMap(({ path }) => scene.sites.of(path)?.checkout ?? []);
+  return [...new Map(found.map((checkout) => [checkout.root, checkout])).values()];
 }

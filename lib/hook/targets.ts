@@ -4,6 +4,7 @@ import { below, canonical, childOf, isWithin, upFrom } from "../checkout/paths.t
 import { type Checkout, checkoutAt, readHead, rootOfGitDir, worktreesOf } from "../checkout/repository.ts";
 import { KERNEL_FILES, nearestDirectory } from "../checkout/site.ts";
 import { lstat } from "../files.ts";
+import { hasRecordedHold } from "../holds/holder.ts";
 import { leasedRoots } from "../holds/leases.ts";
 import { knownRoots } from "../holds/locks.ts";
 import type { Need, Target } from "../policy/access.ts";
@@ -53,12 +54,7 @@ function fileTargets(scene: Scene, effect: FileEffect, byFileTool: boolean): Tar
 /** Outside Git, a root is a directory that someone holds, or else the session's own project. */
 function looseRoot(scene: Scene, path: string, byFileTool: boolean): string | undefined {
   const { store, sites } = scene;
-  const isHeld = (root: string) =>
-    store.get(
-      "SELECT 1 FROM leases WHERE root = ?1 UNION ALL SELECT 1 FROM locks WHERE root = ?1 AND lock_id NOT NULL",
-      root,
-    );
-  const held = upFrom(path).find(isHeld);
+  const held = upFrom(path).find((root) => hasRecordedHold(store, root));
   if (held || scene.settingsAt(scene.place).claim !== "explicit") return held ?? sites.looseProjectOf(path);
   return byFileTool && !sites.isScratch(path) ? sites.looseProjectOf(path) ?? nearestDirectory(path) : undefined;
 }

@@ -7,7 +7,8 @@
  */
 
 import { processEnvironment as env } from "../checkout/paths.ts";
-import { checkoutAt, readHead } from "../checkout/repository.ts";
+import { readHead } from "../checkout/refs.ts";
+import { checkoutAt } from "../checkout/repository.ts";
 import type { Caller } from "../holds/caller.ts";
 import { type Hold, obstacleIn } from "../holds/holder.ts";
 import { releaseLease, takeOverLease } from "../holds/leases.ts";

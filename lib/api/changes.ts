@@ -11,7 +11,7 @@ import { type Caller, identifyCaller } from "../holds/caller.ts";
 import { Ledger } from "../holds/edits.ts";
 import { type Owner, Owners } from "../holds/owners.ts";
 import { closeGoneSessions } from "../holds/reaper.ts";
-import { PERSON } from "../holds/sessions.ts";
+import { type Actor, PERSON } from "../holds/sessions.ts";
 import { openStore, type Store } from "../holds/store.ts";
 import { nameOfOwner } from "../policy/phrases.ts";
 import type { Layer } from "../shell/effects.ts";
@@ -91,6 +91,16 @@ export async function adopt(paths: readonly string[], options: AdoptOptions = {}
     }
   });
   return adopted;
+}
+
+/** Names the authors of a file that has just been written. */
+export async function credit(path: string, authors: readonly Actor[]): Promise<void> {
+  const { checkout, part } = locate(path);
+  using store = openStore();
+  if (!store.writable) return;
+  using ledger = new Ledger(store, checkout);
+  ledger.credit(await ledger.look(part), authors);
+  store.transaction(() => ledger.histories.save());
 }
 
 function refuseActive(adopted: readonly OwnedChange[]): void {

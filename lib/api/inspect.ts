@@ -45,12 +45,15 @@ export interface CheckOptions extends SessionOptions {
  */
 export function check(path: string = ".", options: CheckOptions = {}): Status {
   const root = projectRoot(path);
-  const threshold = parseDuration(options.waitThreshold ?? WAIT_THRESHOLD, "wait threshold");
-  return withStore((store) => {
-    closeGoneSessions(store, root);
-    const holds = currentHolds(store, root, identifyCaller(store, options.session));
-    return { ...statusOf(store, root, obstacleIn(holds) ?? holds.lock, threshold), ...relatedLocks(store, root) };
-  });
+  return withStore((store) => inspect(store, root, options));
+}
+
+/** {@link check}, for a caller that has the store open. */
+export function inspect(store: Store, root: string, { session, waitThreshold }: CheckOptions): Status {
+  const threshold = parseDuration(waitThreshold ?? WAIT_THRESHOLD, "wait threshold");
+  closeGoneSessions(store, root);
+  const holds = currentHolds(store, root, identifyCaller(store, session));
+  return { ...statusOf(store, root, obstacleIn(holds) ?? holds.lock, threshold), ...relatedLocks(store, root) };
 }
 
 /** Every lock and live lease of this user, sorted by root. */
@@ -58,7 +61,7 @@ export async function list(options: SessionOptions = {}): Promise<HeldStatus[]> 
   const { statuses, amiss } = withStore((store) => {
     const known = knownRoots(store);
     return {
-      statuses: survey(store, known, identifyCaller(store, options.session)),
+      statuses: statusesAt(store, known, identifyCaller(store, options.session)),
       amiss: known.filter((root) => isAmiss(store, root, true)),
     };
   });
@@ -67,7 +70,7 @@ export async function list(options: SessionOptions = {}): Promise<HeldStatus[]> 
 }
 
 /** What all roots share is read once: the user's settings, and the locks on their ancestors. */
-function survey(store: Store, known: string[], caller: Caller): HeldStatus[] {
+function statusesAt(store: Store, known: string[], caller: Caller): HeldStatus[] {
   const usualTtl = leaseTtlAt();
   const pairs = known.flatMap((root) => [...upFrom(root)].slice(1).map((above) => ({ above, root })));
   const nested = Map.groupBy(pairs, ({ above }) => above);

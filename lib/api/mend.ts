@@ -8,11 +8,6 @@ import { type Store, withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
 import { addWarning } from "../warnings.ts";
 
-/** Mends the lock at `root` if it needs it. */
-export async function catchUp(root: string): Promise<void> {
-  if (withStore((store) => isAmiss(store, root))) await mend(root);
-}
-
 /** Whether a root's marker and its backing disagree. `registered` says that the registry has it, row or no row. */
 export function isAmiss(store: Store, root: string, registered = false): boolean {
   if (!store.writable) return false;

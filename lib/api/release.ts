@@ -132,10 +132,13 @@ function recordOf(hold: Hold): LockRecord | undefined {
 }
 
 function proven(hold: Hold, { lockId }: ProofOptions): LockRecord {
+  if (lockId !== undefined) requireText(lockId, "lock id");
   const record = recordOf(hold);
   if (!record) throw notHolder(hold, "has a damaged lock, which only a forced release clears");
   if (lockId === undefined ? hold.mine : lockId === record.lock_id) return record;
-  const gap = lockId === undefined ? "not by this session; its lock id would prove ownership" : "under another lock id";
+  const gap = lockId === undefined
+    ? "not by this session. If it is yours, give its --lock-id"
+    : "under another lock id";
   throw notHolder(hold, `is held by ${quoted(record.owner)}, ${gap}`);
 }
 

@@ -12,6 +12,7 @@ import { obstacleIn } from "../holds/holder.ts";
 import { excludeFromGit } from "../holds/lock_files.ts";
 import { writeLog } from "../holds/log.ts";
 import {
+  authorsOfEntry,
   bytesOf,
   entriesBeside,
   entriesWithin,
@@ -25,6 +26,7 @@ import {
 import { withStore } from "../holds/store.ts";
 import { quoted } from "../text.ts";
 import { requireCount, usage } from "../usage.ts";
+import { credit } from "./changes.ts";
 import { currentHolds } from "./status.ts";
 
 /** It lies beside the file, so that one rename can publish it. A killed restore leaves it, hidden from Git. */
@@ -71,6 +73,7 @@ export async function restore(
   const roots = writes.map(({ path }) => findCheckout(parentOf(path))?.root);
   for (const root of new Set(roots)) if (root) requireAccess(root, caller);
   const contents = writes.map((entry) => contentOf(rescue, entry));
+  const authors = writes.map((entry) => authorsOfEntry(rescue, entry));
   const occasion = { at: Date.now(), cause: "project-lock rescue restore", session, source: "file" } as const;
   const replaced = await Promise.all(writes.map(({ path }) => present(path)));
   saveRescued(rescue, replaced.flatMap((file) => file ? { ...file, ...occasion } : []));
@@ -79,6 +82,8 @@ export async function restore(
     withStore((store) => writeLog(store, "restore", root ?? null, session, `${id} to ${path}`));
     if (root) excludeFromGit(root, DRAFT);
     write(path, contents[position], mode);
+    // What the person takes back is theirs from now on, whoever wrote it.
+    if (root && session && authors[position].length) await credit(path, authors[position]);
   }
   return writes;
 }

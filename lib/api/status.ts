@@ -104,9 +104,8 @@ export function currentHolds(store: Store, root: string, viewer: Viewer, ttl: nu
   const read = () => readHolds(store, root, viewer, ttl, Date.now());
   const holds = read();
   const gone = [holds.lease?.session, holds.lock?.kind === "lock" ? holds.lock.session : undefined]
-    .filter((session) => session && session.state !== "closed" && livenessOfSession(session) === "gone");
+    .filter((session) => session && session.state !== "closed" && closeIfGone(store, session, root));
   if (!gone.length) return holds;
-  for (const session of gone) closeIfGone(store, session!, root);
   // Where the store is read-only the dead session cannot be closed, but its lease is no obstacle.
   const after = read();
   return !store.writable && gone.includes(holds.lease?.session) ? { ...after, lease: undefined } : after;

@@ -5,13 +5,19 @@ import { checkoutAt, rootOfGitDir } from "../checkout/repository.ts";
 import type { Duration } from "../duration.ts";
 import { ProjectLockError } from "../errors.ts";
 import { lstat } from "../files.ts";
+import { identifyCaller } from "../holds/caller.ts";
+import { claimLease } from "../holds/leases.ts";
 import { excludeFromGit } from "../holds/lock_files.ts";
+import type { LockRecord } from "../holds/marker.ts";
+import { readSession } from "../holds/sessions.ts";
+import { withStore } from "../holds/store.ts";
 import { runProgram } from "../install/programs.ts";
+import { loadSettings } from "../settings.ts";
 import { quoted } from "../text.ts";
 import { usage } from "../usage.ts";
 import { addWarning } from "../warnings.ts";
 import { acquire, type AcquireOptions, type LockHandle, validate } from "./acquire.ts";
-import { projectRoot } from "./status.ts";
+import { leaseRecord, projectRoot } from "./status.ts";
 
 /** Options of {@link createWorktree}. */
 export interface WorktreeOptions extends Pick<AcquireOptions, "owner" | "ownerPid" | "session" | "strategy"> {
@@ -34,14 +40,43 @@ const SANDBOX = "\nAn agent's sandbox protects .git. Ask the person's approval t
  * its path. Releasing the lock leaves both in place. Needs permission to run Git.
  */
 export async function createWorktree(options: WorktreeOptions = {}): Promise<LockHandle> {
-  const { name = `work-${crypto.randomUUID().slice(0, 6)}`, from = "." } = options;
+  const { name = freshName(), from } = options;
   const terms = { ...options, reason: options.reason ?? `working on ${name}`, duration: options.duration ?? "1h" };
   validate(terms);
+  return acquire(await addWorktree(name, from), terms);
+}
+
+/**
+ * Creates the worktree under a lease, which ends by itself: an agent that only follows a refusal's advice must not
+ * leave a lock for the next session to run into. Does nothing unless the hook is there to end the lease.
+ */
+export async function leaseWorktree(options: WorktreeOptions): Promise<LockRecord | undefined> {
+  const { name = freshName(), from } = options;
+  const { claim, leaseTtl } = loadSettings(projectRoot(from));
+  const session = withStore((store) => {
+    const id = identifyCaller(store, options.session).session;
+    return id && store.writable ? readSession(store, id, leaseTtl, Date.now()) : undefined;
+  });
+  if (session?.state !== "active" || claim === "explicit") return undefined;
+  const lease = { root: await addWorktree(name, from), session, acquiredAt: Date.now() };
+  withStore((store) => store.transaction(() => claimLease(store, lease.root, session.id, lease.acquiredAt)));
+  return { ...leaseRecord(lease), branch: name };
+}
+
+function freshName(): string {
+  return `work-${crypto.randomUUID().slice(0, 6)}`;
+}
+
+/** Returns the new worktree's root. */
+async function addWorktree(name: string, from = "."): Promise<string> {
   const source = checkoutAt(projectRoot(from));
   if (!source) throw usage(`${quoted(from)} is not in a Git checkout`);
   const git = (...args: string[]) => runProgram(["git", ...args], { cwd: source.root });
   if ((await git("check-ref-format", "--branch", name)).stdout !== name || !name) {
     throw usage(`${quoted(name)} cannot be the name of a branch`);
+  }
+  if ((await git("rev-parse", "--verify", "--quiet", "HEAD")).code === 1) {
+    throw new ProjectLockError("failed", `${quoted(source.root)} has no commit yet for a worktree to start from`);
   }
 
   const path = childOf(rootOfGitDir(source.commonDir) ?? source.root, `${FOLDER}/${name}`);
@@ -57,5 +92,5 @@ export async function createWorktree(options: WorktreeOptions = {}): Promise<Loc
     throw failure(stderr);
   }
   if (code !== 0) addWarning(`The worktree is there, but Git's post-checkout hook failed: ${stderr}`);
-  return acquire(path, terms);
+  return projectRoot(path);
 }

@@ -2,24 +2,23 @@
 
 import { ifReadable } from "../files.ts";
 import type { Commits } from "./commits.ts";
-import { type Checkout, type Head, readHead as readHeadFile } from "./repository.ts";
+import { type Checkout, type Head, readHeadFile } from "./repository.ts";
 
 export class Baseline implements Disposable {
-  #headFile?: Head;
   #head?: Head;
   #commits?: Commits;
 
   constructor(readonly checkout: Checkout) {}
 
-  get headFile(): Head {
-    return this.#headFile ??= readHeadFile(this.checkout);
+  /** For code that cannot wait. Where reftables hold HEAD, it is absent until {@link head} has been awaited. */
+  get knownHead(): Head | undefined {
+    return this.#head ??= readHeadFile(this.checkout);
   }
 
   async head(): Promise<Head> {
-    const { branch, commit } = this.headFile;
-    if (branch || commit) return this.headFile;
+    if (this.knownHead) return this.knownHead;
     const { readHead } = await import("./deep.ts");
-    return this.#head ??= ifReadable(() => readHead(this.checkout)) ?? {};
+    return this.#head = ifReadable(() => readHead(this.checkout)) ?? {};
   }
 
   /** The id of a file in a commit, by default HEAD: empty if it is not there, absent if that cannot be read. */

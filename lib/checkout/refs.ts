@@ -2,11 +2,11 @@
 
 import { readText } from "../files.ts";
 import { findLog, findRef, type LogEntry } from "./reftable.ts";
-import { type Checkout, type Head, readHead as readHeadFile, readRef as readRefFile } from "./repository.ts";
+import { type Checkout, type Head, readHeadFile, readRefFile } from "./repository.ts";
 
 export function readHead(checkout: Checkout): Head {
   const head = readHeadFile(checkout);
-  if (head.branch || head.commit) return head;
+  if (head) return head;
   const { oid, target } = findRef(checkout.gitDir, "HEAD");
   if (!target) return { commit: oid };
   return { branch: target.replace(/^refs\/heads\//, ""), commit: findRef(checkout.commonDir, target).oid };

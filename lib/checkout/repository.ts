@@ -72,13 +72,14 @@ export function worktreesOf(commonDir: string): Checkout[] {
   });
 }
 
-export function readHead({ gitDir, commonDir }: Checkout): Head {
+/** Absent where reftables hold the refs. `refs.ts` reads those too, but an edit must not have to load it. */
+export function readHeadFile({ gitDir, commonDir }: Checkout): Head | undefined {
   const head = readText(`${gitDir}/HEAD`)?.trim() ?? "";
   if (!head.startsWith("ref: ")) return { commit: head || undefined };
   const ref = head.slice("ref: ".length);
   // The reftable backend leaves this placeholder for older tools.
-  if (ref === "refs/heads/.invalid") return {};
-  return { branch: ref.replace(/^refs\/heads\//, ""), commit: readRef(commonDir, ref) };
+  if (ref === "refs/heads/.invalid") return undefined;
+  return { branch: ref.replace(/^refs\/heads\//, ""), commit: readRefFile(commonDir, ref) };
 }
 
 /** The file of an object that is not packed. Its times say when Git wrote it. */
@@ -87,7 +88,7 @@ export function looseObject(commonDir: string, oid: string): Deno.FileInfo | und
 }
 
 /** The object that a full ref name points at, loose or packed. */
-export function readRef(commonDir: string, ref: string): string | undefined {
+export function readRefFile(commonDir: string, ref: string): string | undefined {
   const path = `${commonDir}/${ref}`;
   if (ifPresent(() => Deno.statSync(path))?.isFile) return /^[0-9a-f]{40,64}/.exec(readText(path) ?? "")?.[0];
   const packed = readText(`${commonDir}/packed-refs`) ?? "";

@@ -34,7 +34,7 @@ export const command: Command = {
       else print(`LOCKED ${record.root}`, `lock id: ${record.lock_id}`, releaseReminder(record));
       return 0;
     } catch (error) {
-      if (error instanceof HeldError) return reportHeld(error, json);
+      if (error instanceof HeldError) return reportHeld(error.status, error.message, json);
       throw error;
     }
   },

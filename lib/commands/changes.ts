@@ -1,4 +1,5 @@
 import { changes, type OwnedChange } from "../api/changes.ts";
+import { projectRoot } from "../api/status.ts";
 import { print, printJson } from "../output.ts";
 import { nameOfOwner } from "../policy/phrases.ts";
 import { counted } from "../text.ts";
@@ -13,6 +14,8 @@ export const command: Command = {
   examples: ["changes", "changes src --json"],
   async run({ operands: [path], json, value }) {
     const found = await changes(path, { session: value("session") });
+    // A path that leads nowhere is a typo, unless its deletion is the change.
+    if (!found.length) projectRoot(path);
     if (json) printJson(found);
     else if (!found.length) print("No uncommitted changes.");
     else {

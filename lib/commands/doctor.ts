@@ -1,6 +1,7 @@
 import { diagnose, type Finding } from "../install/diagnose.ts";
 import { print, printJson } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { layOut } from "./display/columns.ts";
 
 const LABELS: Record<Finding["status"], string> = { ok: "ok", note: "note", problem: "FAIL" };
 
@@ -14,16 +15,11 @@ export const command: Command = {
     const findings = await diagnose();
     const healthy = findings.every(({ status }) => status !== "problem");
     if (json) printJson({ healthy, findings });
-    else print(...rows(findings));
+    else print(...layOut(findings.flatMap(rows)));
     return healthy ? 0 : 1;
   },
 };
 
-function rows(findings: readonly Finding[]): string[] {
-  const width = Math.max(...findings.map(({ subject }) => subject.length));
-  const row = (label: string, subject: string, text: string) => `${label.padEnd(4)}  ${subject.padEnd(width)}  ${text}`;
-  return findings.flatMap(({ subject, status, message, fix }) => [
-    row(LABELS[status], subject, message),
-    ...fix ? [row("", "", `Fix: ${fix}`)] : [],
-  ]);
+function rows({ subject, status, message, fix }: Finding): string[][] {
+  return [[LABELS[status], subject, message], ...fix ? [["", "", `Fix: ${fix}`]] : []];
 }

@@ -10,6 +10,7 @@ import { SESSION_OPTION } from "./lock_options.ts";
 export const command: Command = {
   summary: "Show what a shell command would write, and whether the hook would let it",
   operands: "COMMAND",
+  mostOperands: Infinity,
   options: {
     cwd: { value: "PATH", about: "Where it would run (default: here)" },
     powershell: { about: "Read it as PowerShell" },
@@ -17,8 +18,10 @@ export const command: Command = {
     json: JSON_OPTION,
   },
   examples: ["explain 'git checkout .'", "explain 'cd ../api && npm install' --json"],
-  async run({ operands: [line], json, has, value }) {
-    if (!line?.trim()) throw usage("Give the command in quotes, as in: project-lock explain 'git checkout .'");
+  async run({ operands: [line, ...unquoted], json, has, value }) {
+    if (!line?.trim() || unquoted.length) {
+      throw usage("Give the command in quotes, as in: project-lock explain 'git checkout .'");
+    }
     const dialect = has("powershell") ? "powershell" : "bash";
     const explanation = await explain(line, { cwd: value("cwd"), dialect, session: value("session") });
     const { effects, holds, verdict, message } = explanation;

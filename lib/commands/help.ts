@@ -1,4 +1,5 @@
 import type { Command, Option } from "./command.ts";
+import { layOut } from "./display/columns.ts";
 import { COMMANDS } from "./table.ts";
 
 export function allCommands(): Promise<[string, Command][]> {
@@ -12,7 +13,7 @@ export async function overview(): Promise<string[]> {
     "Usage: project-lock COMMAND [OPTIONS]",
     "",
     "Commands:",
-    ...columns((await allCommands()).map(([name, { summary }]) => [name, summary])),
+    ...indented((await allCommands()).map(([name, { summary }]) => [name, summary])),
     "",
     "Start with `project-lock install`. For options and examples: `project-lock COMMAND --help`.",
   ];
@@ -24,7 +25,7 @@ export function commandHelp(name: string, { summary, operands, options, examples
     summary,
     "",
     `Usage: project-lock ${name} ${rows.length ? "[OPTIONS] " : ""}${operands}`.trimEnd(),
-    ...(rows.length ? ["", "Options:", ...columns(rows)] : []),
+    ...(rows.length ? ["", "Options:", ...indented(rows)] : []),
     "",
     "Examples:",
     ...examples.map((example) => `  project-lock ${example}`),
@@ -36,7 +37,6 @@ function spelling(flag: string, { value, optional, choices }: Option): string {
   return `--${flag} ${optional ? `[${value}]` : choices?.join("|") ?? value}`;
 }
 
-function columns(rows: string[][]): string[] {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
+function indented(rows: string[][]): string[] {
+  return layOut(rows).map((line) => `  ${line}`);
 }

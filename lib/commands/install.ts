@@ -1,6 +1,7 @@
 import { parentOf } from "../checkout/paths.ts";
 import { ProjectLockError } from "../errors.ts";
 import type { Target } from "../install/client_setup.ts";
+import { CLIENTS } from "../install/clients.ts";
 import { ANSWERS, recordAnswer, standingAnswer } from "../install/offer.ts";
 import {
   carryOut,
@@ -32,7 +33,7 @@ export const command: Command = {
   examples: ["install", "install claude codex", "install claude --project", "install git", "install --dry-run"],
   async run(invocation) {
     if (invocation.has("offer")) return showOffer(invocation);
-    const perform = (plan: Plan) => invocation.has("dry-run") ? plan : carryOut(plan);
+    const perform = (plan: Plan) => carryOut(plan, invocation.has("dry-run"));
     const answer = invocation.value("answer");
     const record = async () =>
       answer ? [await perform({ name: "answer", title: "Your answer", changes: recordAnswer(answer) })] : [];
@@ -46,7 +47,8 @@ export const command: Command = {
     if (done[0].error) return report(invocation, done);
     for (const plan of plans) done.push(await perform(plan));
     const installed = targets.filter((_, position) => !done[position + 1].error);
-    return report(invocation, [...done, ...await record()], await stepsLeft(installed));
+    const steps = invocation.has("dry-run") ? [] : await stepsLeft(installed, done);
+    return report(invocation, [...done, ...await record()], steps);
   },
 };
 
@@ -57,11 +59,12 @@ function chosenTargets({ operands, has }: Invocation): Target[] {
   throw new ProjectLockError("failed", `No agent client was found. Name one of ${TARGET_NAMES.join(", ")}`);
 }
 
-async function stepsLeft(installed: readonly Target[]): Promise<string[]> {
+async function stepsLeft(installed: readonly Target[], done: readonly Plan[]): Promise<string[]> {
   const bin = parentOf(runtimePaths().launcher);
+  const rewired = done.some(({ name, changes }) => changes.length && CLIENTS.some((client) => client.name === name));
   return [
     ...(await Promise.all(installed.map((target) => target.steps?.() ?? []))).flat(),
-    ...installed.some(({ name }) => name !== "git") ? ["Restart any agent that is running"] : [],
+    ...rewired ? ["Restart any agent that is running"] : [],
     ...isOnPath("project-lock") ? [] : [`To run project-lock by name, add ${bin} to PATH`],
     `Check the result: ${ownCommand("doctor")}`,
   ];

@@ -1,4 +1,7 @@
+import { isWithin } from "../checkout/paths.ts";
+import type { Change } from "../install/change.ts";
 import type { Plan } from "../install/plan.ts";
+import { runtimePaths } from "../install/runtime.ts";
 import { print, printJson, warn } from "../output.ts";
 import type { Invocation, Option } from "./command.ts";
 
@@ -12,7 +15,9 @@ export function report(invocation: Invocation, plans: readonly Plan[], steps: re
     printJson({ dry_run: dryRun, targets: plans, steps });
   } else {
     for (const { title, changes, error } of plans) {
-      const lines = changes.map(({ action, path }) => `  ${dryRun ? `would ${action}` : `${action}d`} ${path}`);
+      const lines = condensed(changes).map(({ action, path }) =>
+        `  ${dryRun ? `would ${action}` : `${action}d`} ${path}`
+      );
       if (lines.length) print(`${title}:`, ...lines);
       if (error) warn(`project-lock: ${title}: ${error}`);
       else if (!lines.length) print(`${title}: nothing to change`);
@@ -20,4 +25,13 @@ export function report(invocation: Invocation, plans: readonly Plan[], steps: re
     if (steps.length) print("", "Left for you:", ...steps.map((step) => `  - ${step}`));
   }
   return plans.some(({ error }) => error) ? 1 : 0;
+}
+
+/** The installed copy is a dozen files that mean nothing to the user, so its directory stands for them. */
+function condensed(changes: readonly Change[]): Omit<Change, "apply">[] {
+  const { directory } = runtimePaths();
+  const others = changes.filter(({ path }) => path === directory || !isWithin(path, directory));
+  if (others.length === changes.length) return others;
+  const isNew = changes.some(({ action, path }) => action === "create" && path === runtimePaths().launcher);
+  return [...others, { action: isNew ? "create" : "update", path: directory }];
 }

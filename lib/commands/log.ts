@@ -1,7 +1,8 @@
-import { log } from "../api/log.ts";
-import { MINUTE } from "../duration.ts";
+import { log, type LogOptions } from "../api/log.ts";
 import { timestamp } from "../holds/marker.ts";
+import { localTime } from "../local_time.ts";
 import { print, printJson } from "../output.ts";
+import { quoted } from "../text.ts";
 import { usage } from "../usage.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { layOut } from "./display/columns.ts";
@@ -19,13 +20,10 @@ export const command: Command = {
   examples: ["log", "log --all --action refuse --limit 10"],
   run({ operands: [path], json, has, value, number }) {
     if (path && has("all")) throw usage("Choose one of a path and --all");
-    const entries = log({
-      path: has("all") ? undefined : path ?? ".",
-      action: value("action"),
-      limit: number("limit"),
-    });
+    const filter = { path: has("all") ? undefined : path ?? ".", action: value("action"), limit: number("limit") };
+    const entries = log(filter);
     if (json) printJson(entries.map((entry) => ({ ...entry, at: timestamp(entry.at) })));
-    else if (!entries.length) print(has("all") ? "Nothing is logged." : "Nothing is logged here. Try --all.");
+    else if (!entries.length) print(whyEmpty(filter));
     else {
       const rows = entries.map((
         { at, action, root, session, detail },
@@ -36,7 +34,8 @@ export const command: Command = {
   },
 };
 
-function localTime(at: number): string {
-  const shifted = new Date(at - new Date(at).getTimezoneOffset() * MINUTE);
-  return shifted.toISOString().slice(0, 19).replace("T", " ");
+function whyEmpty({ path, action }: LogOptions): string {
+  const others = [...new Set(log({ path, limit: 1000 }).map((entry) => entry.action))].sort();
+  if (others.length) return `No entry has the action ${quoted(action ?? "")}. Recent ones have: ${others.join(", ")}`;
+  return path ? "Nothing is logged here. Try --all." : "Nothing is logged.";
 }

@@ -10,6 +10,7 @@ import { parseInvocation } from "./parse.ts";
 import { COMMANDS } from "./table.ts";
 
 const SYNONYMS = new Map([["lock", "acquire"], ["unlock", "release"], ["status", "check"], ["ls", "list"]]);
+const VERSION_WORDS = ["--version", "-V", "-v", "version"];
 
 /** Runs one command line and returns its exit code. */
 export async function main(args: readonly string[]): Promise<number> {
@@ -17,7 +18,7 @@ export async function main(args: readonly string[]): Promise<number> {
   const options = rest.includes("--") ? rest.slice(0, rest.indexOf("--")) : rest;
   let command: Command | undefined;
   try {
-    if (name === "--version" || name === "-V") {
+    if (VERSION_WORDS.includes(name)) {
       print(`project-lock ${VERSION}`);
       return 0;
     }
@@ -26,6 +27,7 @@ export async function main(args: readonly string[]): Promise<number> {
       return name ? 0 : 2;
     }
     if (!Object.hasOwn(COMMANDS, name)) {
+      if (name.startsWith("-")) throw usage(`The command comes first, and then options such as ${quoted(name)}`);
       const hint = suggestion(SYNONYMS.get(name) ?? name, Object.keys(COMMANDS)) || ". See --help";
       throw usage(`Unknown command ${quoted(name)}${hint}`);
     }
@@ -37,7 +39,7 @@ export async function main(args: readonly string[]): Promise<number> {
     const { code, message, exitCode } = error instanceof ProjectLockError
       ? error
       : new ProjectLockError("failed", messageOf(error));
-    if (options.includes("--json")) printJson({ error: { code, message } });
+    if ([name, ...options].includes("--json")) printJson({ error: { code, message } });
     warn(`project-lock: ${message}`);
     return code === "usage" ? command?.usageExitCode ?? exitCode : exitCode;
   } finally {

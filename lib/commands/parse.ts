@@ -4,6 +4,9 @@ import { quoted } from "../text.ts";
 import { requireCount, suggestion, usage } from "../usage.ts";
 import type { Command, Invocation } from "./command.ts";
 
+/** Optional values are durations. This tells them from operands, and takes in `30` and `5min` to say what is wrong. */
+const MEANT_AS_DURATION = /^(?:\.?\d[\d.]* ?(?:ms|[dhms]|(?:sec(?:ond)?|min(?:ute)?|hr|hour|day)s?) ?|\d[\d.]*$)+$/i;
+
 /** Reads a command's arguments by its description. */
 export function parseInvocation(command: Command, args: readonly string[]): Invocation {
   const cut = args.includes("--") ? args.indexOf("--") : args.length;
@@ -14,7 +17,7 @@ export function parseInvocation(command: Command, args: readonly string[]): Invo
     const word = words.shift()!;
     if (word === "-" || !word.startsWith("-")) operands.push(word);
     else {
-      const [name, value] = readOption(command, word, words);
+      const [name, value] = readOption(command, word, words, !operands.length && command.operands === "[ID]");
       given.set(name, [...given.get(name) ?? [], value]);
     }
   }
@@ -41,20 +44,19 @@ export function parseInvocation(command: Command, args: readonly string[]): Invo
 }
 
 /** The name and value of the option in `word`. A value that stands apart is taken out of `following`. */
-function readOption({ options }: Command, word: string, following: string[]): [string, string] {
+function readOption({ options }: Command, word: string, following: string[], awaitsId: boolean): [string, string] {
   const [flag] = word.split("=", 1);
   const name = flag.replace(/^--?/, "");
   if (!flag.startsWith("--") || !Object.hasOwn(options, name)) {
-    throw usage(`Unknown option ${quoted(flag)}${suggestion(name, Object.keys(options), "--")}`);
+    throw usage(`Unknown option ${quoted(flag)}${suggestion(name, Object.keys(options), "--") || ". See --help"}`);
   }
   const { value: placeholder, optional, choices } = options[name];
   if (!placeholder && word !== flag) throw usage(`${flag} takes no value`);
   if (!placeholder) return [name, ""];
 
   const [next = ""] = following;
-  // Optional values are durations, so `--wait 5m` can be told from `--wait PATH`.
   const isValue = optional
-    ? /^(?:[\d.]+[dhms])+$/i.test(next)
+    ? MEANT_AS_DURATION.test(next) && !(awaitsId && /^\d+$/.test(next))
     : !(next.startsWith("--") && Object.hasOwn(options, next.slice(2).split("=")[0]));
   const value = word !== flag ? word.slice(flag.length + 1) : isValue ? following.shift() : undefined;
   if (value === undefined && !optional) throw usage(`${flag} needs a value: ${placeholder}`);

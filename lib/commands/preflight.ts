@@ -3,12 +3,12 @@ import { warn } from "../output.ts";
 import { pacer } from "../pause.ts";
 import { parseId } from "../tasks/ids.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
+import { HELD } from "./display/status_text.ts";
 import { interruptibly } from "./interrupt.ts";
 import { type Finding, inspectCheckout, inspectTasks } from "./preflight_findings.ts";
 import { report } from "./preflight_report.ts";
 import { REMOTE_OPTIONS, taskOptions } from "./task_options.ts";
 
-const HELD = 3;
 const COULD_NOT_TELL = 1;
 
 export const command: Command = {

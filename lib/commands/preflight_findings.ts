@@ -21,7 +21,8 @@ export function inspectCheckout(path: string): Finding {
   try {
     const status = check(path);
     if (!status.locked) return { kind: "checkout", name: status.root, state: "free", status };
-    const detail = `locked by ${quoted(status.lock.owner)} for ${quoted(status.lock.reason)}; ${status.recommendation}`;
+    const advice = status.mine ? "" : `; ${status.recommendation}`;
+    const detail = `locked by ${quoted(status.lock.owner)} for ${quoted(status.lock.reason)}${advice}`;
     return { kind: "checkout", name: status.root, state: status.mine ? "mine" : "held", detail, status };
   } catch (error) {
     return { kind: "checkout", name: path, state: "unknown", detail: messageOf(error) };

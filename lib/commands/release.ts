@@ -2,6 +2,7 @@ import { check } from "../api/inspect.ts";
 import { forceRelease, release } from "../api/release.ts";
 import { projectRoot } from "../api/status.ts";
 import { print, printJson } from "../output.ts";
+import { usage } from "../usage.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { LOCK_ID_OPTION, SESSION_OPTION } from "./lock_options.ts";
 
@@ -22,6 +23,7 @@ export const command: Command = {
     'release --force --expect-lock-id "$id" --reason "its process is gone"',
   ],
   async run({ operands: [path = "."], json, has, value }) {
+    if (has("expect-lock-id") && !has("force")) throw usage("--expect-lock-id needs --force. Did you mean --lock-id?");
     const session = value("session");
     const released = has("force")
       ? await forceRelease(path, { session, reason: value("reason") ?? "", expectLockId: value("expect-lock-id") })

@@ -14,7 +14,8 @@ import { shortPath } from "./display/holds_table.ts";
 const USUAL_LIMIT = 50;
 
 const ACTIONS: Record<string, (operands: string[], invocation: Invocation) => void | Promise<void>> = {
-  list([path], { json, has, number }) {
+  list([path, ...more], { json, has, number }) {
+    if (more.length) throw usage("Name one file or directory to list");
     const limit = number("limit") ?? (json ? undefined : USUAL_LIMIT);
     const entries = rescued(path ?? (has("all") ? undefined : findCheckout(canonical("."))?.root ?? "."), limit);
     if (json) return printJson(entries.map(asJson));
@@ -39,6 +40,8 @@ const ACTIONS: Record<string, (operands: string[], invocation: Invocation) => vo
   },
 };
 
+const OPTION_ACTIONS: Record<string, string[]> = { all: ["list", "restore"], limit: ["list"], to: ["restore"] };
+
 export const command: Command = {
   summary: "Bring back uncommitted content that was overwritten or discarded",
   operands: "[list [PATH] | show ID|FILE | restore ID|FILE…]",
@@ -58,6 +61,10 @@ export const command: Command = {
         `Unknown action ${quoted(action)}${suggestion(action, Object.keys(ACTIONS)) || ". Use list, show or restore"}`,
       );
     }
+    const misplaced = Object.keys(OPTION_ACTIONS).find((name) =>
+      invocation.has(name) && !OPTION_ACTIONS[name].includes(action)
+    );
+    if (misplaced) throw usage(`--${misplaced} does not go with ${action}`);
     await ACTIONS[action](operands, invocation);
     return 0;
   },

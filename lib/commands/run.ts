@@ -30,6 +30,8 @@ export const command: Command = {
   examples: ["run -- npm test", "run ../api --wait 10m -- make -C ../api", "run --task deploy -- ./deploy.sh"],
   async run(invocation) {
     if (!invocation.rest[0]) throw usage("Name the command after --, as in `project-lock run -- npm test`");
+    const stray = Object.keys(REMOTE_OPTIONS).find(invocation.has);
+    if (stray && !invocation.has("task")) throw usage(`--${stray} needs --task`);
     try {
       return await interruptibly((signal) => runHolding(invocation, signal));
     } catch (error) {

@@ -3,7 +3,7 @@ import { cleanupTasks, initTasks, listTasks, TaskHeldError, unlockTask } from ".
 import { BRANCH } from "../tasks/branch.ts";
 import { labelOf, parseId } from "../tasks/ids.ts";
 import { quoted } from "../text.ts";
-import { usage } from "../usage.ts";
+import { suggestion, usage } from "../usage.ts";
 import { type Command, type Invocation, JSON_OPTION } from "./command.ts";
 import { interruptibly } from "./interrupt.ts";
 import { check, lock, reportRefusal, type TaskAction } from "./task_actions.ts";
@@ -52,6 +52,12 @@ const ACTIONS: Record<string, { takesId?: true; options: string[]; run: TaskActi
   },
 };
 
+/** Words that other tools use for an action. */
+const SYNONYMS = new Map([["ls", "list"], ["status", "list"], ["show", "check"], ["help", "help"], [
+  "acquire",
+  "lock",
+]]);
+
 export const command: Command = {
   summary: "Lock a task or any other name across machines, on the Git remote",
   operands: "[ID]",
@@ -94,6 +100,7 @@ export const command: Command = {
 function chooseAction({ operands, has }: Invocation): { action: TaskAction; id: string } {
   const flags = Object.keys(ACTIONS).filter(has);
   if (flags.length > 1) throw usage(`Choose one of --${flags.join(" and --")}`);
+  if (!flags.length) refuseMistakenAction(operands);
   const [name, ...ids] = !flags.length && Object.hasOwn(ACTIONS, operands[0])
     ? operands
     : [flags[0] ?? "lock", ...operands];
@@ -104,4 +111,17 @@ function chooseAction({ operands, has }: Invocation): { action: TaskAction; id: 
   const misplaced = ACTIONS.lock.options.find((option) => has(option) && !options.includes(option));
   if (misplaced) throw usage(`--${misplaced} does not go with --${name}`);
   return { action: run, id: takesId ? parseId(ids[0]) : "" };
+}
+
+/** `task ls` or `task lsit` would lock that name for the whole team. `task lint` and `task release` mean to. */
+function refuseMistakenAction([word = "", id]: readonly string[]): void {
+  const actions = Object.keys(ACTIONS);
+  if (actions.includes(word)) return;
+  const letters = (text: string) => [...text.toLowerCase()].sort().join("");
+  const meant = SYNONYMS.get(word) ?? actions.find((action) => letters(action) === letters(word));
+  if (id !== undefined && !/^t?\d/.test(word)) {
+    const hint = suggestion(word === "release" ? "unlock" : meant ?? word, actions, "--");
+    throw usage(`Unknown action ${quoted(word)}${hint || `. Choose from ${actions.join(", ")}`}`);
+  }
+  if (meant) throw usage(`Did you mean --${meant}? To lock the name ${quoted(word)}, write --lock ${word}`);
 }

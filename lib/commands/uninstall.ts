@@ -25,7 +25,7 @@ export const command: Command = {
   examples: ["uninstall", "uninstall codex", "uninstall claude --project", "uninstall git"],
   async run(invocation) {
     const { operands, has } = invocation;
-    const perform = (plan: Plan) => has("dry-run") ? plan : carryOut(plan);
+    const perform = (plan: Plan) => carryOut(plan, has("dry-run"));
     const everything = !operands.length && !has("project");
     const targets = operands.length ? namedTargets(operands, has("project")) : [
       ...clientSetups(has("project")).filter((setup) => setup.isWired),

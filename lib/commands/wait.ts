@@ -1,8 +1,8 @@
 import { waitUntilFree } from "../api/wait.ts";
-import { print, printJson, warn } from "../output.ts";
+import { print, printJson } from "../output.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { withProgress } from "./display/progress.ts";
-import { HELD, statusLines } from "./display/status_text.ts";
+import { reportHeld, statusLines } from "./display/status_text.ts";
 import { intervalOf, SESSION_OPTION, THRESHOLD_OPTION } from "./lock_options.ts";
 
 export const command: Command = {
@@ -20,10 +20,9 @@ export const command: Command = {
     const { operands: [path = "."], json, value } = invocation;
     const options = { timeout: value("timeout"), waitThreshold: value("wait-threshold"), session: value("session") };
     const status = await withProgress((onWait) => waitUntilFree(path, { ...options, onWait }), intervalOf(invocation));
+    if (status.locked && !status.mine) return reportHeld(status, `Still held after ${options.timeout ?? "5m"}`, json);
     if (json) printJson(status);
     else print(...status.locked ? statusLines(status) : [`FREE ${status.root}`]);
-    if (!status.locked || status.mine) return 0;
-    warn(`project-lock: Still held after ${options.timeout ?? "5m"}`);
-    return HELD;
+    return 0;
   },
 };

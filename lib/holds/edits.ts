@@ -2,7 +2,7 @@
 
 import { Baseline } from "../checkout/baseline.ts";
 import { childOf, upFrom } from "../checkout/paths.ts";
-import { type Checkout, type Head, timeOfIndex } from "../checkout/repository.ts";
+import { type Checkout, timeOfIndex } from "../checkout/repository.ts";
 import { blobId, readSnapshot } from "../checkout/snapshot.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
 import type { Change } from "../checkout/status/scan.ts";
@@ -76,13 +76,14 @@ export class Ledger implements Disposable {
     this.histories.set(path, [{ ...present, serial: 0, content: indexed }, { ...present, serial: 1 }]);
   }
 
+  /** Names the authors of the last step, unless that only put back what the index has. */
+  credit({ path, differsFromIndex, history }: SeenFile, authors: readonly Actor[]): void {
+    if (differsFromIndex) this.histories.set(path, history.with(-1, { ...history.at(-1)!, authors }));
+  }
+
   /** Forgets the past of a file in which nobody has work any more. */
   forget({ path, history }: SeenFile): void {
     this.histories.set(path, [{ ...history.at(-1)!, authors: [] }]);
-  }
-
-  get head(): Head {
-    return this.baseline.headFile;
   }
 
   [Symbol.dispose](): void {

@@ -99,11 +99,11 @@ const linuxProcesses: Processes = {
 
 type Runner = (program: string, args: string[]) => { code: number; stdout: string; stderr: string };
 
-const runProgram: Runner = (program, args) => {
-  const { code, stdout, stderr } = new Deno.Command(program, { args, env: { LC_ALL: "C", TZ: "UTC" } }).outputSync();
+export function runSync(program: string, args: string[], env: Record<string, string> = {}): ReturnType<Runner> {
+  const { code, stdout, stderr } = new Deno.Command(program, { args, env: { LC_ALL: "C", ...env } }).outputSync();
   const decoder = new TextDecoder();
   return { code, stdout: decoder.decode(stdout).trim(), stderr: decoder.decode(stderr).trim() };
-};
+}
 
 const answers = new Map<string, { at: number; answer: ReturnType<Runner> }>();
 
@@ -111,7 +111,7 @@ const answers = new Map<string, { at: number; answer: ReturnType<Runner> }>();
 const runSparingly: Runner = (program, args) => {
   const key = args.join(" ");
   if (performance.now() - (answers.get(key)?.at ?? -Infinity) > SECOND) {
-    answers.set(key, { answer: runProgram(program, args), at: performance.now() });
+    answers.set(key, { answer: runSync(program, args, { TZ: "UTC" }), at: performance.now() });
   }
   return answers.get(key)!.answer;
 };

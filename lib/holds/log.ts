@@ -29,7 +29,7 @@ export interface LogFilter {
 const MOST_ROWS = 100_000;
 const LONGEST_DETAIL = 500;
 /** `doctor` stages conflicts under this name; they are not history. */
-const REHEARSAL = "project-lock-doctor";
+export const REHEARSAL = "project-lock-doctor";
 
 export function writeLog(
   store: Store,

@@ -11,24 +11,26 @@ export function livenessOfSession({ host, pid, pidSince }: SessionProcess): Live
   return livenessOf({ host, pid, seenAt: pidSince });
 }
 
-/** Closes the dead among the sessions that worked at `root`, or among all. */
-export function closeGoneSessions(store: Store, root?: string): void {
-  const gone = store.all<SessionProcess>(
-    `SELECT id, host, pid, pid_since AS pidSince FROM sessions WHERE closed_at IS NULL AND pid NOT NULL
-     AND (?1 IS NULL OR place = ?1 OR id IN (SELECT session FROM visits WHERE root = ?1 UNION SELECT session FROM leases WHERE root = ?1))`,
-    root ?? null,
-  ).filter((session) => livenessOfSession(session) === "gone");
-  for (const session of gone) closeIfGone(store, session, root);
+/** Closes the dead among the sessions that worked at `root`. */
+export function closeGoneSessions(store: Store, root: string): void {
+  const open = store.all<SessionProcess>(
+    `SELECT id, host, pid, pid_since AS pidSince FROM sessions WHERE closed_at IS NULL AND pid NOT NULL AND (place = ?1
+     OR id IN (SELECT session FROM visits WHERE root = ?1 UNION SELECT session FROM leases WHERE root = ?1))`,
+    root,
+  );
+  for (const session of open) closeIfGone(store, session, root);
 }
 
-export function closeIfGone(store: Store, session: SessionProcess, root?: string): void {
-  if (!store.writable || livenessOfSession(session) !== "gone") return;
+/** Says whether its process is gone, even where the store is read-only and the session stays open. */
+export function closeIfGone(store: Store, session: SessionProcess, root: string): boolean {
+  if (livenessOfSession(session) !== "gone") return false;
   store.transaction(() => {
     // It may have been resumed, in a new process, since we looked.
     if (!store.get("SELECT 1 FROM sessions WHERE id = ? AND pid = ? AND closed_at IS NULL", session.id, session.pid)) {
       return;
     }
     closeSession(store, session.id, Date.now());
-    writeLog(store, "close", root ?? null, session.id, `process ${session.pid} is gone`);
+    writeLog(store, "close", root, session.id, `process ${session.pid} is gone`);
   });
+  return true;
 }

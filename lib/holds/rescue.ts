@@ -9,6 +9,7 @@
 
 import { DAY, SECOND } from "../duration.ts";
 import { Database, type Layout } from "./database.ts";
+import type { Actor } from "./sessions.ts";
 import { stateDirectory } from "./state_directory.ts";
 import { rangeBelow } from "./store.ts";
 
@@ -34,15 +35,21 @@ export interface RescueEntry {
   readonly session: string | null;
 }
 
-export type Rescued = Omit<RescueEntry, "id" | "size"> & { readonly bytes: Uint8Array };
+export type Rescued = Omit<RescueEntry, "id" | "size"> & {
+  readonly bytes: Uint8Array;
+  readonly authors?: readonly Actor[];
+};
 
 const RESCUE: Layout = {
   file: "rescue.sqlite3",
-  migrations: [`
+  migrations: [
+    `
 CREATE TABLE contents (content UNIQUE, bytes);
 CREATE TABLE entries (id INTEGER PRIMARY KEY AUTOINCREMENT, at, path, source, mode, size, content, cause, session,
   UNIQUE (content, path, mode));
-CREATE INDEX entries_by_age ON entries (at)`],
+CREATE INDEX entries_by_age ON entries (at)`,
+    "ALTER TABLE entries ADD COLUMN authors",
+  ],
 };
 
 export const LARGEST_FILE = 16 << 20;
@@ -58,17 +65,19 @@ export function openRescue(directory: string = stateDirectory(), patience: numbe
 export function saveRescued(rescue: Database, files: readonly Rescued[], largestTotal: number = LARGEST_TOTAL): void {
   if (!rescue.writable) throw new Error(rescue.readOnlyBecause);
   rescue.transaction(() => {
-    for (const { at, path, source, mode, content, cause, session, bytes } of files) {
+    for (const { at, path, source, mode, content, cause, session, bytes, authors = [] } of files) {
+      const occasion = [at, source, cause.slice(0, LONGEST_CAUSE), session, JSON.stringify(authors)];
       // An empty array would be bound as NULL.
       rescue.run("INSERT OR IGNORE INTO contents VALUES (?, ifnull(?, x''))", content, bytes);
       const again = rescue.run(
-        "UPDATE entries SET at = ?, source = ?, cause = ?, session = ? WHERE content = ? AND path = ? AND mode = ?",
-        ...[at, source, cause.slice(0, LONGEST_CAUSE), session, content, path, mode],
+        "UPDATE entries SET at = ?, source = ?, cause = ?, session = ?, authors = ? WHERE content = ? AND path = ? AND mode = ?",
+        ...[...occasion, content, path, mode],
       );
       if (again.changes) continue;
       rescue.run(
-        "INSERT INTO entries (at, path, source, mode, size, content, cause, session) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        ...[at, path, source, mode, bytes.length, content, cause.slice(0, LONGEST_CAUSE), session],
+        `INSERT INTO entries (at, source, cause, session, authors, content, path, mode, size)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        ...[...occasion, content, path, mode, bytes.length],
       );
     }
     evict(rescue, files[0]?.at ?? Date.now(), largestTotal);
@@ -111,6 +120,11 @@ export function bytesOf(rescue: Database, { content }: RescueEntry): Uint8Array 
   return rescue.get<{ bytes: Uint8Array }>("SELECT bytes FROM contents WHERE content = ?", content)?.bytes;
 }
 
-function plain(rows: RescueEntry[]): RescueEntry[] {
-  return rows.map((row) => ({ ...row }));
+/** Whose work an entry is. Empty if that is not known. */
+export function authorsOfEntry(rescue: Database, { id }: RescueEntry): Actor[] {
+  return JSON.parse(rescue.get<{ authors: string }>("SELECT authors FROM entries WHERE id = ?", id)?.authors ?? "[]");
+}
+
+function plain(rows: (RescueEntry & { authors?: string })[]): RescueEntry[] {
+  return rows.map(({ authors: _, ...entry }) => entry);
 }

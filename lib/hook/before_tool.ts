@@ -96,7 +96,7 @@ function admit(
     { ...call, background, own: isShell(call) ? own : undefined, scopes },
     scene.now,
   );
-  for (const { checkout, files } of reviewed.forecast.stashings) recordStashing(store, id, checkout, files);
+  for (const { origin, files } of reviewed.forecast.stashings) recordStashing(store, id, origin, files);
   return { call: id, leased };
 }
 

@@ -6,9 +6,10 @@ import { authorsIn, isStaged } from "../holds/attribution.ts";
 import { writersOf } from "../holds/authorship.ts";
 import type { Scope } from "../holds/calls.ts";
 import type { SeenFile } from "../holds/edits.ts";
+import { since } from "../holds/histories.ts";
 import { isRival, type Owner } from "../holds/owners.ts";
 import { LARGEST_IGNORED_FILE } from "../holds/rescue.ts";
-import { type Actor, runningSubagents } from "../holds/sessions.ts";
+import { type Actor, distinctActors, runningSubagents } from "../holds/sessions.ts";
 import type { Stashed, StashOrigin } from "../holds/stashes.ts";
 import { judgeStake, type Stake } from "../policy/guard.ts";
 import type { Finding } from "../policy/verdict.ts";
@@ -23,6 +24,8 @@ export interface Endangered {
   /** Set for content that is a Git object and not the file itself. */
   readonly stored?: { readonly source: "index" | "stash"; readonly oid: string; readonly mode: number };
   readonly ignored?: boolean;
+  /** All whose work may be in it, if they are known. */
+  readonly authors?: readonly Actor[];
   /** It only moves, to where a later step might destroy it. Failing to save it is not worth a word. */
   readonly inTransit?: boolean;
   /** Its id, as long as the file has this stamp. */
@@ -34,7 +37,7 @@ export class Forecast {
   readonly endangered: Endangered[] = [];
   /** Where work lands that is not the caller's, and where it is cleared away. */
   readonly carried: Scope[] = [];
-  readonly stashings: { checkout: StashOrigin; files: Stashed }[] = [];
+  readonly stashings: { origin: StashOrigin; files: Stashed }[] = [];
   /** The steps on files that Git ignores, which nobody can claim. */
   readonly ignored = new Set<FileStep>();
 
@@ -101,6 +104,7 @@ export class Forecast {
         checkout,
         path,
         ignored,
+        authors: distinctActors(since(file.history, file.indexed).flatMap(({ authors }) => authors)),
         known: content && file.differsFromIndex ? { stamp, content } : undefined,
       });
     }

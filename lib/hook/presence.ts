@@ -48,7 +48,7 @@ export function visit(scene: Scene, checkout: Checkout, writes: boolean): Findin
   const { store, session, now } = scene;
   const { root } = checkout;
   if (!scene.tracks(checkout)) return [];
-  const { branch = "a detached HEAD", commit = "" } = scene.ledgerOf(checkout).head;
+  const { branch = "a detached HEAD", commit = "" } = scene.ledgerOf(checkout).baseline.knownHead ?? {};
   const head = `${branch} at ${commit.slice(0, 10) || "no commit"}`;
   const last = readVisit(store, root, session);
   recordVisit(store, root, session, head, writes, now);

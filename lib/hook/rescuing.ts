@@ -25,7 +25,7 @@ export async function rescue(
   let room = MOST_BYTES;
   const rank = ({ ignored, inTransit }: Endangered) => ignored ? 2 : Number(!!inTransit);
   for (const file of endangered.toSorted((a, b) => rank(a) - rank(b))) {
-    const { checkout, path: name, stored, ignored, known } = file;
+    const { checkout, path: name, stored, ignored, known, authors } = file;
     const path = childOf(checkout.root, name);
     const info = stored ? undefined : lstat(path);
     if (!stored && !info?.isFile && !info?.isSymlink) continue;
@@ -37,6 +37,7 @@ export async function rescue(
         ...occasion,
         ...snapshot,
         path,
+        authors,
         source: stored?.source ?? "file",
         content: known && known.stamp === stampOf(lstat(path)) ? known.content : await blobId(snapshot.bytes),
       });

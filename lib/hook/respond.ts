@@ -20,6 +20,7 @@ export async function respond(store: Store, event: HookEvent, installation: Inst
   const actor = actorOf(store, event.session, event.agent);
   using scene = new Scene(store, { ...event, actor, now: eventTime, remembers: store.writable });
   const exchange = new Exchange(scene, event, installation);
+  if (scene.checkout && event.moment !== "after-tool") await scene.ledgerOf(scene.checkout).baseline.head();
   switch (event.moment) {
     case "before-tool":
       return exchange.answer(await beforeTool(exchange, event.call!));

@@ -1,5 +1,6 @@
 /** Effects to a verdict. The hook and `explain` both come through here, and nothing is recorded. @module */
 
+import { worktreesOf } from "../checkout/repository.ts";
 import { judgeAccess, type Target } from "../policy/access.ts";
 import { decide, type Finding, type Verdict } from "../policy/verdict.ts";
 import type { Effect } from "../shell/effects.ts";
@@ -25,6 +26,7 @@ export async function review(
   effects: readonly Effect[],
   { byFileTool, canAsk }: Manner,
 ): Promise<Review> {
+  await readHeads(scene, effects);
   const targets = targetsOf(scene, effects, byFileTool);
   const access = () => targets.flatMap((target) => judgeAccess(target, scene) ?? []);
   const verdictOn = (findings: Finding[]) => decide(findings, canAsk, (root) => scene.settingsAt(root).enforce);
@@ -41,6 +43,18 @@ export async function review(
     return verdictOn([...holds, ...wanted.flatMap((step) => racesAt(forecast, step)), ...forecast.findings]);
   };
   return { targets, forecast, verdict };
+}
+
+/** Targets and visits need them, and cannot wait for the reader of reftables to load. */
+async function readHeads(scene: Scene, effects: readonly Effect[]): Promise<void> {
+  for (const effect of effects) {
+    const checkout = scene.sites.of(effect.path)?.checkout;
+    if (!checkout) continue;
+    const isShared = effect.kind === "git" && effect.operation.type === "shared";
+    for (const each of isShared ? worktreesOf(checkout.commonDir) : [checkout]) {
+      await scene.ledgerOf(each).baseline.head();
+    }
+  }
 }
 
 function racesAt(forecast: Forecast, step: Step): Finding[] {

@@ -24,7 +24,7 @@ export class StashForecast {
     const { real, stack } = await this.#stashOf(checkout);
     const { branch = DETACHED } = await scene.ledgerOf(checkout).baseline.head();
     const earlier = real.map(({ commit }) => commit!);
-    stashings.push({ checkout: { commonDir: checkout.commonDir, branch, earlier }, files });
+    stashings.push({ origin: { commonDir: checkout.commonDir, branch, earlier }, files });
     if (makesEntry) stack.unshift({ maker: scene.actor, files });
   }
 

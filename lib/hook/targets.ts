@@ -1,7 +1,7 @@
 /** Effects to the roots that they need something of. @module */
 
 import { below, canonical, childOf, isWithin, upFrom } from "../checkout/paths.ts";
-import { type Checkout, checkoutAt, readHead, rootOfGitDir, worktreesOf } from "../checkout/repository.ts";
+import { type Checkout, checkoutAt, rootOfGitDir, worktreesOf } from "../checkout/repository.ts";
 import { KERNEL_FILES, nearestDirectory } from "../checkout/site.ts";
 import { lstat } from "../files.ts";
 import { hasRecordedHold } from "../holds/holder.ts";
@@ -89,7 +89,9 @@ function gitTargets(scene: Scene, { path: root, operation }: GitEffect): Target[
   if (operation.type !== "shared") return [entry];
 
   const home = operation.what === "branch" && operation.name && checkout &&
-    worktreesOf(checkout.commonDir).find((worktree) => readHead(worktree).branch === operation.name);
+    worktreesOf(checkout.commonDir).find((worktree) =>
+      scene.ledgerOf(worktree).baseline.knownHead?.branch === operation.name
+    );
   if (!home) return shared(operation.what);
   const { lock, lease } = scene.holdsAt(home.root);
   const isOwn = home.root === root || lock?.mine || lease?.mine;

@@ -50,12 +50,11 @@ export class WideForecast {
       case "overlay":
         return this.#overlay(reached, step.revision);
       case "discard":
-        return this.#lose("discard", reached);
+        return this.#discard(reached, step.onlyIn);
       case "tree":
         if (step.action === "move") return this.#move(reached, step);
         if (step.action === "remove") return this.#lose("remove", reached);
-        await this.#judge("sweep", reached);
-        return this.#keepFiles(reached);
+        return this.#keepFiles(reached, await this.#judge("sweep", reached));
     }
   }
 
@@ -97,10 +96,15 @@ export class WideForecast {
     }
   }
 
+  async #discard(reached: Reached, onlyIn: string | undefined): Promise<void> {
+    const narrowed = onlyIn && !this.#mayHaveMoved(onlyIn, reached) && await alsoIn(onlyIn, reached);
+    await this.#lose("discard", narrowed || reached);
+  }
+
   /** Files that the revision may turn out to have are not judged, but they are saved. */
   async #overlay(reached: Reached, revision: string): Promise<void> {
     const overlaid = await alsoIn(revision, reached);
-    if (!overlaid || this.#mayHaveMoved(revision, reached)) this.#keepFiles(reached, true);
+    if (!overlaid || this.#mayHaveMoved(revision, reached)) this.#keepFiles(reached, undefined);
     if (overlaid) await this.#lose("discard", overlaid);
   }
 
@@ -115,8 +119,9 @@ export class WideForecast {
 
   async #lose(action: "discard" | "remove", reached: Reached): Promise<void> {
     const files = only(reached, ({ change }) => !change.nested);
-    this.#clear(files, await this.#judge(action, files));
-    this.#keepFiles(files);
+    const authors = await this.#judge(action, files);
+    this.#clear(files, authors);
+    this.#keepFiles(files, authors);
     if (reached.layers.includes("staged")) this.#keepStaged(files);
     for (const { change: { path, nested } } of reached.changes) {
       const checkout = nested && checkoutAt(childOf(reached.checkout.root, path));
@@ -127,9 +132,17 @@ export class WideForecast {
     }
   }
 
-  #keepFiles({ checkout, changes }: Reached, inTransit = false): void {
+  /** Without `authors`, the files were not judged, as the step may not touch them. */
+  #keepFiles({ checkout, changes }: Reached, authors: Authors | undefined): void {
     for (const { change: { path, layers, deleted } } of changes) {
-      if (!deleted) this.forecast.endangered.push({ checkout, path, ignored: layers.includes("ignored"), inTransit });
+      const file = {
+        checkout,
+        path,
+        ignored: layers.includes("ignored"),
+        authors: authors?.get(path),
+        inTransit: !authors,
+      };
+      if (!deleted) this.forecast.endangered.push(file);
     }
   }
 

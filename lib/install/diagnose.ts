@@ -1,10 +1,11 @@
 /** What `doctor` finds: what is protected, what is not, and the fix. @module */
 
 import { isWithin } from "../checkout/paths.ts";
-import { formatDuration } from "../duration.ts";
+import { DAY, formatDuration } from "../duration.ts";
 import { messageOf } from "../errors.ts";
-import { recentFaults, storeProblem } from "../holds/health.ts";
+import { readLog } from "../holds/log.ts";
 import { stateDirectory } from "../holds/state_directory.ts";
+import { withStore } from "../holds/store.ts";
 import { loadSettings } from "../settings.ts";
 import { counted, quoted } from "../text.ts";
 import type { ClientSetup } from "./client_setup.ts";
@@ -111,10 +112,20 @@ function examineState(): Result[] {
   if (trouble) {
     return [problem(trouble, `Make ${stateDirectory()} writable, and run doctor outside an agent's sandbox`)];
   }
-  const faults = recentFaults().toSorted((a, b) => b.at - a.at);
-  if (!faults.length) return [ok(stateDirectory())];
-  const last = `the last ${formatDuration(Date.now() - faults[0].at)} ago: ${quoted(faults[0].message)}`;
-  return [
-    note(`The hook let ${counted(faults.length, "call")} through unchecked this week, ${last}`, ownCommand("log")),
-  ];
+  const faults = withStore((store) => readLog(store, { action: "fault", limit: 1000 }))
+    .filter(({ at }) => at > Date.now() - 7 * DAY);
+  const latest = faults.at(-1);
+  if (!latest) return [ok(stateDirectory())];
+  const message = `The hook let ${counted(faults.length, "call")} through unchecked this week, ` +
+    `the last ${formatDuration(Date.now() - latest.at)} ago: ${quoted(latest.detail)}`;
+  return [note(message, ownCommand("log", "--all", "--action", "fault"))];
+}
+
+/** Why the store cannot be used in full, if it cannot. */
+function storeProblem(): string | undefined {
+  try {
+    return withStore((store) => store.readOnlyBecause);
+  } catch (error) {
+    return messageOf(error);
+  }
 }

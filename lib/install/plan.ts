@@ -1,4 +1,4 @@
-/** Chooses what to install into or remove from, carries it out and reports on it. @module */
+/** Chooses what to install into or remove from, and carries it out. @module */
 
 import { canonical } from "../checkout/paths.ts";
 import { type Checkout, findCheckout } from "../checkout/repository.ts";
@@ -33,9 +33,10 @@ export function clientSetups(project: boolean): ClientSetup[] {
 export function namedTargets(names: readonly string[], project: boolean): Target[] {
   return [...new Set(names.map((name) => name.toLowerCase()))].map((name) => {
     const target = name === "git"
-      ? new GitHook(checkoutFor("git"))
+      ? new GitHook(checkoutFor("The pre-commit check"))
       : clientSetups(project).find((setup) => setup.name === name);
     if (target) return target;
+    if (name === "cursor") throw usage("Cursor runs the hooks of Claude Code. Name claude instead");
     const hint = suggestion(name, TARGET_NAMES) || `. Choose from ${TARGET_NAMES.join(", ")}`;
     throw usage(`Unknown client ${quoted(name)}${hint}`);
   });
@@ -43,7 +44,7 @@ export function namedTargets(names: readonly string[], project: boolean): Target
 
 function checkoutFor(what: string): Checkout {
   const checkout = currentCheckout();
-  if (!checkout) throw usage(`${quoted(what)} needs a Git repository, and ${Deno.cwd()} is in none`);
+  if (!checkout) throw usage(`${what} needs a Git checkout, and ${quoted(Deno.cwd())} is not in one`);
   return checkout;
 }
 
@@ -58,7 +59,8 @@ export async function planFor(target: Target, action: "install" | "uninstall"): 
 }
 
 /** Returns what was done: the plan, cut short at a change that failed. */
-export async function carryOut(plan: Plan): Promise<Plan> {
+export async function carryOut(plan: Plan, dryRun: boolean): Promise<Plan> {
+  if (dryRun) return plan;
   for (const [done, change] of plan.changes.entries()) {
     try {
       await change.apply();

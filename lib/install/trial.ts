@@ -3,6 +3,7 @@
 import { acquire } from "../api/locks.ts";
 import { canonical, WINDOWS } from "../checkout/paths.ts";
 import { SECOND } from "../duration.ts";
+import { REHEARSAL } from "../holds/log.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { quoted } from "../text.ts";
 import type { Client } from "./clients.ts";
@@ -12,12 +13,12 @@ const SHELLS = { sh: [WINDOWS ? "bash" : "/bin/sh", "-c"], powershell: ["powersh
 
 /** Returns what went wrong, or nothing if the write was refused and the hook had no trouble to report. */
 export async function tryHook(client: Client, command: string): Promise<string | undefined> {
-  const cwd = canonical(Deno.makeTempDirSync({ prefix: "project-lock-doctor-" }));
+  const cwd = canonical(Deno.makeTempDirSync({ prefix: `${REHEARSAL}-` }));
   try {
     Deno.mkdirSync(`${cwd}/.git`);
     Deno.writeTextFileSync(`${cwd}/.git/HEAD`, "ref: refs/heads/main\n");
-    await using _lock = await acquire(cwd, { reason: "doctor", duration: "1m", session: "project-lock-doctor-holder" });
-    const input = JSON.stringify(client.sample({ session: "project-lock-doctor", cwd, path: `${cwd}/sample.txt` }));
+    await using _lock = await acquire(cwd, { reason: "doctor", duration: "1m", session: `${REHEARSAL}-holder` });
+    const input = JSON.stringify(client.sample({ session: REHEARSAL, cwd, path: `${cwd}/sample.txt` }));
     const signal = AbortSignal.timeout(10 * SECOND);
     const { code, stdout, stderr } = await runProgram([...SHELLS[client.shell], command], { cwd, input, signal });
     if (code !== 0) return `the hook ${signal.aborted ? "timed out" : `ended with status ${code}`}: ${quoted(stderr)}`;

@@ -59,7 +59,7 @@ export type GitOperation =
   /**
    * Throws changes away: `checkout -- x`, `restore`, `reset --hard`, `clean`, `rm -f`, `switch -f`.
    * `spare` holds the ignore patterns of `clean -e`; `topOnly` marks a `clean` that stays out of untracked directories,
-   * and `nested` one that also takes the repositories in them.
+   * and `nested` one that also takes the repositories in them. It leaves the files that the revision `onlyIn` lacks.
    */
   | {
     readonly type: "discard";
@@ -68,6 +68,7 @@ export type GitOperation =
     readonly spare?: readonly string[];
     readonly topOnly?: boolean;
     readonly nested?: boolean;
+    readonly onlyIn?: string;
   }
   /** Writes the files of a commit over untracked or ignored ones of the same names. An unknown `revision` is empty. */
   | { readonly type: "overlay"; readonly paths: Pathspec; readonly layers: readonly Layer[]; readonly revision: string }

@@ -3,7 +3,7 @@
 import { processEnvironment as env, WINDOWS } from "../checkout/paths.ts";
 import { ifPresent } from "../files.ts";
 import { currentCaller } from "../holds/caller.ts";
-import { type Liveness, livenessOf, type Processes, psProcesses, systemProcesses } from "../holds/liveness.ts";
+import { type Liveness, livenessOf, type Processes, psProcesses, runSync, systemProcesses } from "../holds/liveness.ts";
 import { livenessOfSession } from "../holds/reaper.ts";
 import { currentSession, readSession, type Session } from "../holds/sessions.ts";
 import { withStore } from "../holds/store.ts";
@@ -25,15 +25,9 @@ const START = Deno.build.os === "linux"
   ? { kind: "windows", prefix: "windows-createtime:" }
   : { kind: "ps", prefix: "ps-lstart:" };
 
-function run(program: string, args: string[]) {
-  const { code, stdout, stderr } = new Deno.Command(program, { args, env: { LC_ALL: "C" } }).outputSync();
-  const decoder = new TextDecoder();
-  return { code, stdout: decoder.decode(stdout).trim(), stderr: decoder.decode(stderr).trim() };
-}
-
 /** `ait lock` reads `ps` in local time, and would take a start time in UTC for a dead holder's. */
 function processes(): Processes {
-  return START.kind === "ps" ? psProcesses(run) : systemProcesses();
+  return START.kind === "ps" ? psProcesses(runSync) : systemProcesses();
 }
 
 /** The caller's anchor. The pids that `ait lock` would choose come first, so that it knows our locks as its own. */
@@ -111,6 +105,6 @@ function panePid(): number | undefined {
   const [pane, socket] = [env("TMUX_PANE"), env("TMUX")?.split(",")[0]];
   const name = (Deno.env.get("AITASKS_TMUX_SOCKET") ?? "ait").trim();
   if (!pane || !socket || (name && !socket.endsWith(`/${name}`))) return undefined;
-  const answer = ifPresent(() => run("tmux", ["-S", socket, "display-message", "-p", "-t", pane, "#{pane_pid}"]));
+  const answer = ifPresent(() => runSync("tmux", ["-S", socket, "display-message", "-p", "-t", pane, "#{pane_pid}"]));
   return wholeNumber(answer?.stdout);
 }

@@ -34,10 +34,14 @@ export class TaskHeldError extends ProjectLockError {
   /** How its holder relates to the caller. */
   readonly obstacle: Obstacle;
 
-  /** Describes a refusal. */
-  constructor(lock: TaskRecord, obstacle: Obstacle) {
+  /** Describes a refusal to lock the task, or to unlock it. */
+  constructor(lock: TaskRecord, obstacle: Obstacle, refused: "lock" | "unlock" = "lock") {
     const { advice, exitCode } = OBSTACLES[obstacle];
-    super("held", `Task ${labelOf(lock.id)} is already locked by ${holderOf(lock)}. ${advice}`, exitCode);
+    const [task, holder] = [labelOf(lock.id), holderOf(lock)];
+    const message = refused === "lock"
+      ? `Task ${task} is already locked by ${holder}. ${advice}`
+      : `Task ${task} stays locked: it is not yours to unlock, but held by ${holder}`;
+    super("held", message, exitCode);
     this.lock = lock;
     this.obstacle = obstacle;
   }

@@ -70,7 +70,7 @@ function lockPlan(id: string, project: Project, options: LockTaskOptions): (snap
   const pid = options.pid ?? (isAnchored(ambient) || options.reserve ? undefined : Deno.pid);
   const anchor: Anchor = pid ? { processes: [anchorProcess(pid)] } : ambient;
   const claimant = { email, anchor: { ...ambient, processes: [...ambient.processes, ...anchor.processes] } };
-  const admit = gatekeeper("force-task-lock", project, claimant, options);
+  const admit = gatekeeper("lock", project, claimant, options);
 
   return (snapshot) => {
     const held = snapshot.locks.filter((lock) => lock.id === id);

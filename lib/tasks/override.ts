@@ -23,7 +23,7 @@ export function checkChangeOptions({ force, reason, token }: ChangeTaskOptions):
  * returns what the commit message must add. A forced operation must show it only fetched locks.
  */
 export function gatekeeper(
-  action: "force-task-lock" | "force-task-unlock",
+  action: "lock" | "unlock",
   project: Project,
   { email, anchor }: Claimant,
   { force, reason = "", token }: ChangeTaskOptions,
@@ -39,10 +39,10 @@ export function gatekeeper(
       const standing = judge(lock);
       if (!isObstacle(standing)) continue;
       // Force is aimed at the lock that was there at first, never at one that arrived during a retry.
-      if (!force || !firstSeen.some(({ text }) => text === lock.text)) throw new TaskHeldError(lock, standing);
+      if (!force || !firstSeen.some(({ text }) => text === lock.text)) throw new TaskHeldError(lock, standing, action);
       if (!audited.has(lock.file)) {
         auditOverride({
-          action,
+          action: `force-task-${action}`,
           root: project.root,
           reason,
           task: lock.id,

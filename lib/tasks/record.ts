@@ -1,5 +1,6 @@
 /** The lock file: the seven lines of `ait lock` in its order, then ours, which it ignores. @module */
 
+import { localTime } from "../local_time.ts";
 import type { Anchor } from "./anchor.ts";
 import { quotedScalar, readFields } from "./fields.ts";
 import { fileOf } from "./ids.ts";
@@ -38,13 +39,13 @@ export interface Grant {
   readonly reason?: string | null;
 }
 
-export function newRecord(id: string, { email, anchor, token, reason }: Grant, now = new Date()): TaskRecord {
-  const wallClock = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
+export function newRecord(id: string, { email, anchor, token, reason }: Grant): TaskRecord {
+  const now = new Date();
   const [process] = anchor.processes;
   const fields = {
     task_id: id,
     locked_by: email,
-    locked_at: wallClock.toISOString().slice(0, 16).replace("T", " "),
+    locked_at: localTime(now.getTime()).slice(0, -":SS".length),
     hostname: Deno.hostname(),
     pid: process?.pid ?? "-",
     pid_starttime: process?.pidStart ?? "-",

@@ -28,7 +28,7 @@ export async function unlockTask(id: string | number, options: ChangeTaskOptions
   const anchor = { ...ambient, processes: [...ambient.processes, anchorProcess(Deno.pid)] };
   const claimant = { email: findEmail(project, options.email), anchor };
   const emailSuffices = options.token !== undefined || !isAnchored(ambient);
-  const admit = gatekeeper("force-task-unlock", project, claimant, options);
+  const admit = gatekeeper("unlock", project, claimant, options);
 
   const standing = (lock: TaskRecord): Standing => (isAnchoredTo(lock, anchor) ? "own" : standingOf(lock, claimant));
   const judge = (lock: TaskRecord): Standing => {

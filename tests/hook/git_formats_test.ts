@@ -33,4 +33,16 @@ for (const [refs, hash] of [["files", "sha256"], ["reftable", "sha1"], ["reftabl
     await ada.does("echo 1 >> a.txt && git commit -am Both && echo 2 >> a.txt && git add a.txt");
     expectSilence(await ada.does("git reset --hard"));
   });
+
+  Deno.test(`With ${refs} and ${hash}, branches are known, and a move of HEAD is told`, { ignore }, async () => {
+    using world = new Workplace();
+    const root = setUp(world);
+    const ada = world.agent("ada");
+    await ada.prompt();
+    expectSilence(await ada.write("a.txt"));
+    world.git(root, "commit", "-qam", "Theirs");
+    expectAnswer(await ada.write("a.txt"), "pass", /HEAD moved under you .* from "main at \w+" to "main at \w+"/);
+    assert.equal((await world.lock("bo", world.worktree("topic"))).branch, "topic");
+    assert.equal(await ada.judge("git branch -M topic other"), "deny");
+  });
 }

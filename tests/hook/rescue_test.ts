@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
 import { existsSync } from "node:fs";
 import { DAY } from "../../lib/duration.ts";
 import { entriesWithin, LARGEST_FILE, openRescue, saveRescued } from "../../lib/holds/rescue.ts";
@@ -98,4 +99,22 @@ Deno.test("Saved content is bounded by age and by total size, oldest first", () 
   assert.deepEqual(save("recent", 32, 400_000), ["recent", "old"]);
   assert.deepEqual(save("new", 33, 400_000), ["new", "recent"]);
   assert.equal(rescue.all("SELECT 1 FROM contents").length, 2);
+});
+
+Deno.test("Content that was saved in format 1 is restored", async () => {
+  using world = new Workplace();
+  {
+    Deno.mkdirSync(world.state);
+    using old = new DatabaseSync(`${world.state}/rescue.sqlite3`);
+    old.exec(`CREATE TABLE contents (content UNIQUE, bytes);
+      CREATE TABLE entries (id INTEGER PRIMARY KEY AUTOINCREMENT, at, path, source, mode, size, content, cause, session,
+        UNIQUE (content, path, mode));
+      CREATE INDEX entries_by_age ON entries (at);
+      INSERT INTO contents VALUES ('c0ffee', x'6f6c64');
+      PRAGMA user_version = 1`);
+    old.prepare("INSERT INTO entries VALUES (1, ?, ?, 'file', 33188, 3, 'c0ffee', 'Write a.txt', 'ada')")
+      .run(Date.now(), `${world.root}/a.txt`);
+  }
+  await world.agent("ada").does("project-lock rescue restore 1");
+  assert.equal(world.read("app/a.txt"), "old");
 });

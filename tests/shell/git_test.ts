@@ -5,8 +5,11 @@ testEffects("discarding", [
   ["git checkout .", "discard src unstaged", "mine/src"],
   ["git checkout README.md", "discard README.md unstaged"],
   ["git checkout deleted.txt", "discard deleted.txt unstaged"],
-  ["git checkout HEAD~1 -- README.md", "discard README.md unstaged+staged; overlay README.md untracked+ignored HEAD~1"],
-  ["git checkout main src docs", "discard src,docs unstaged+staged; overlay src,docs untracked+ignored main"],
+  [
+    "git checkout HEAD~1 -- README.md",
+    "discard README.md unstaged+staged HEAD~1; overlay README.md untracked+ignored HEAD~1",
+  ],
+  ["git checkout main src docs", "discard src,docs unstaged+staged main; overlay src,docs untracked+ignored main"],
   ["git checkout --theirs README.md", "write README.md"],
   ["git checkout --theirs .", "discard ALL unstaged"],
   ["git checkout -f", "discard ALL unstaged+staged"],

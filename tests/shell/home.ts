@@ -1,7 +1,8 @@
 /** The checkouts among which the corpus was labelled, and the rule by which effects meet its locks. @module */
 
 import { isWithin } from "../../lib/checkout/paths.ts";
-import { findCheckout, readHead, rootOfGitDir, worktreesOf } from "../../lib/checkout/repository.ts";
+import { readHead } from "../../lib/checkout/refs.ts";
+import { findCheckout, rootOfGitDir, worktreesOf } from "../../lib/checkout/repository.ts";
 import { analyse } from "../../lib/shell/analyse.ts";
 import { World } from "../support/world.ts";
 

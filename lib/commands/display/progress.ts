@@ -2,6 +2,7 @@ import type { Status } from "../../api/locks.ts";
 import { formatDuration } from "../../duration.ts";
 import { printRaw, warn } from "../../output.ts";
 import { quoted } from "../../text.ts";
+import { evidenceOfAbandonment } from "./status_text.ts";
 import { clip, isInteractive, screenSize } from "./terminal.ts";
 
 const ERASE = "\x1b[K";
@@ -23,7 +24,10 @@ export async function withProgress<T>(
       const now = performance.now();
       const queue = status.waiters ? `, ${status.waiters.length} in the queue` : "";
       const clock = live ? ` (${formatDuration(now - start)}${queue})` : "";
-      const line = `Waiting${clock} for ${quoted(status.lock.owner)}: ${quoted(status.lock.reason)}`;
+      // No wait ends such a lock. One that is being written looks damaged for a moment, and is not worth the alarm.
+      const isLeft = status.kind === "lock" && evidenceOfAbandonment(status);
+      const holder = `${isLeft ? "a lock left behind (see `project-lock check`) by " : ""}${quoted(status.lock.owner)}`;
+      const line = `Waiting${clock} for ${holder}: ${quoted(status.lock.reason)}`;
       if (line === told.line && now - told.at < interval) return;
       told = { line, at: now };
       if (live) printRaw(`\r${clip(line, screenSize().columns - 1)}${ERASE}`, Deno.stderr);

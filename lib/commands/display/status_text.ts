@@ -1,8 +1,8 @@
 /** A status in the plain format of lock protocol version 1. @module */
 
-import type { HeldError, HeldStatus, LockRecord, RelatedLock, Status } from "../../api/locks.ts";
+import type { HeldStatus, LockRecord, RelatedLock, Status } from "../../api/locks.ts";
 import { formatDuration } from "../../duration.ts";
-import { parseTime } from "../../holds/marker.ts";
+import { isHeldByRun, parseTime } from "../../holds/marker.ts";
 import { print, printJson, warn } from "../../output.ts";
 import { shellCommand } from "../../text.ts";
 
@@ -33,7 +33,9 @@ export function field(label: string, text: string): string {
   return `  ${`${label}:`.padEnd(9)} ${text}`;
 }
 
-function holdLines({ lock, mine, client, session_state, owner_process, recommendation }: HeldStatus): string[] {
+function holdLines(status: HeldStatus): string[] {
+  const { lock, mine, client, session_state, owner_process, recommendation } = status;
+  const evidence = evidenceOfAbandonment(status);
   return [
     field("owner", lock.owner),
     ...lock.session ? [field("session", `${lock.session}${client ? ` (${client}, ${session_state})` : ""}`)] : [],
@@ -43,16 +45,27 @@ function holdLines({ lock, mine, client, session_state, owner_process, recommend
     field("lock id", lock.lock_id),
     field("owner pid", `${lock.owner_pid ?? "-"} (${owner_process ?? "unknown"})`),
     field("advice", mine ? "this hold is yours; carry on" : recommendation),
+    ...evidence ? [field("evidence", evidence)] : [],
   ];
+}
+
+/** What shows that someone else's lock was left behind. Empty if nothing does. */
+export function evidenceOfAbandonment({ kind, mine, lock, session_state, owner_process }: HeldStatus): string {
+  if (kind === "damaged") return ".agent-lock holds no readable owner.json";
+  if (mine || (isHeldByRun(lock) && owner_process === "running")) return "";
+  return [
+    ...session_state === "closed" ? ["its session has ended"] : [],
+    ...owner_process === "gone" ? [`its process${lock.owner_pid ? ` ${lock.owner_pid}` : ""} is gone`] : [],
+  ].join(" and ");
 }
 
 export function releaseReminder({ root, lock_id }: LockRecord): string {
   return `The lock does not expire. When done: ${shellCommand("project-lock", "release", root, "--lock-id", lock_id)}`;
 }
 
-/** Shows who is in the way of a lock, and returns the exit code. */
-export function reportHeld({ status, code, message }: HeldError, json: boolean): number {
-  if (json) printJson({ ...status, error: { code, message } });
+/** Shows who is in the way, and returns the exit code. */
+export function reportHeld(status: Status, message: string, json: boolean): number {
+  if (json) printJson({ ...status, error: { code: "held", message } });
   else print(...statusLines(status));
   warn(`project-lock: ${message}`);
   return HELD;

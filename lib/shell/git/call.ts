@@ -2,7 +2,8 @@
 
 import { type GitConfig, readGitConfig } from "../../checkout/config.ts";
 import { below, isWithin, upFrom } from "../../checkout/paths.ts";
-import { type Checkout, commonDirOf, readHead, readRef, rootOfGitDir, worktreesOf } from "../../checkout/repository.ts";
+import { readHead, readRef } from "../../checkout/refs.ts";
+import { type Checkout, commonDirOf, rootOfGitDir, worktreesOf } from "../../checkout/repository.ts";
 import { ifReadable } from "../../files.ts";
 import type { Call } from "../call.ts";
 import type { GitOperation, Layer } from "../effects.ts";

@@ -47,7 +47,10 @@ function overlay(git: GitCall, revision: string | undefined, paths: readonly str
 
 /** Puts files back as the index or `revision` has them, in submodules too if asked. */
 function revert(git: GitCall, revision: string | undefined, paths: readonly string[], layers: readonly Layer[]): void {
-  discard(git, paths, layers);
+  // Unlike `restore`, `checkout` removes no file that it is given by name.
+  const removes = git.name !== "checkout" || !paths.length || git.options().has("--no-overlay");
+  if (removes || !revision || !isKnown(revision)) discard(git, paths, layers);
+  else git.does({ type: "discard", paths: pathspecOf(git, paths), layers, onlyIn: revision });
   overlay(git, revision, paths, true);
   const options = git.options();
   if (options.has("--no-recurse-submodules")) return;

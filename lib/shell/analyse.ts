@@ -2,13 +2,15 @@
 
 import { parse } from "unbash";
 import type { Environment } from "../checkout/paths.ts";
+import { runSubshell } from "./bash/interpret.ts";
 import { Budget, MOST_CHARACTERS, PastLimit, Unparsable } from "./budget.ts";
 import { assumeTheWorst } from "./cautious.ts";
 import { Disk } from "./disk.ts";
 import type { Effect } from "./effects.ts";
-import { runSubshell } from "./interpret.ts";
+import { Ledger } from "./ledger.ts";
 import { followPowerShell } from "./powershell.ts";
-import { Input, Shell } from "./state.ts";
+import { Shell } from "./shell.ts";
+import { Input } from "./streams.ts";
 
 /** Where and how a command would run. */
 export interface ShellContext {
@@ -24,21 +26,26 @@ export interface ShellContext {
   readonly onFault?: (error: unknown) => void;
 }
 
-export function analyse(command: string, { cwd, env, dialect, readOnly = [], onFault }: ShellContext): Effect[] {
-  const start = () => Shell.start({ command, disk: new Disk(new Budget()), env, readOnly }, cwd);
-  const shell = start();
+export function analyse(command: string, context: ShellContext): Effect[] {
+  const shell = startShell(command, context);
   try {
     if (command.length > MOST_CHARACTERS) throw new PastLimit("The command is too long to follow");
-    const source = command.replaceAll("\r\n", "\n").replace(/^\ufeff/, "");
-    if (dialect === "powershell") followPowerShell(source, shell);
+    const source = command.slice(command[0] === "\ufeff" ? 1 : 0).replaceAll("\r\n", "\n");
+    if (context.dialect === "powershell") followPowerShell(source, shell);
     else followBash(source, shell);
-    return shell.disk.effects;
+    return shell.ledger.effects;
   } catch (error) {
-    if (!(error instanceof PastLimit || error instanceof Unparsable)) onFault?.(error);
-    const cautious = start();
+    if (!(error instanceof PastLimit || error instanceof Unparsable)) context.onFault?.(error);
+    const cautious = startShell(command, context); // The first one's budget may be spent.
     assumeTheWorst(command, cautious);
-    return [...shell.disk.effects, ...cautious.disk.effects];
+    return [...shell.ledger.effects, ...cautious.ledger.effects];
   }
+}
+
+function startShell(command: string, { cwd, env, readOnly = [] }: ShellContext): Shell {
+  const budget = new Budget(), disk = new Disk(budget);
+  const git = { checkouts: new Map(), branches: new Map(), settings: [] };
+  return Shell.start({ command, env, readOnly, budget, disk, ledger: new Ledger(disk), git }, cwd);
 }
 
 /** The lines before a syntax error still run, and what Bash rejects may be good zsh: so follow all that was parsed. */

@@ -3,6 +3,8 @@
 export const MOST_CHARACTERS = 4_000_000;
 /** The largest script or list of files that is read from disk. */
 export const MOST_FILE_BYTES = 64_000;
+/** Longer texts are data, and not worth the work of treating them as paths. */
+export const LONGEST_PATH = 1024;
 const MOST_DEPTH = 64;
 const MOST_COMMANDS = 10_000;
 const MOST_ENTRIES = 10_000;

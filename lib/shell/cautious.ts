@@ -1,13 +1,12 @@
 /** The answer for text that cannot be followed: it may write where it runs, and at each path it mentions. @module */
 
-import { MOST_CHARACTERS } from "./budget.ts";
-import type { Shell } from "./state.ts";
+import { LONGEST_PATH, MOST_CHARACTERS } from "./budget.ts";
+import type { Shell } from "./shell.ts";
 
 const MOST_MENTIONS = 200;
-const LONGEST_PATH = 1024;
 
 export function assumeTheWorst(text: string, shell: Shell): void {
-  for (const path of [".", ...mentionedPaths(text, shell)]) shell.disk.apply("maybe", shell.path(path));
+  for (const path of [".", ...mentionedPaths(text, shell)]) shell.ledger.apply("maybe", shell.path(path));
 }
 
 /** The words and quoted texts that look like paths or name something here. Simple variables are filled in. */

@@ -1,6 +1,9 @@
 /** Splits a program's arguments into options and operands. Lists of option names are separated by spaces. @module */
 
-import { isAmong } from "./values.ts";
+import { isAmong, splitAtEquals } from "./text.ts";
+
+/** Keeps a long text that starts with a dash from becoming as many options. */
+const MOST_LETTERS = 32;
 
 export interface Syntax {
   /** Options whose value is optional, and so has to be attached: `-i.bak`. */
@@ -32,11 +35,8 @@ export class Options {
         isOver = true;
         this.beforeDashes = this.operands.length;
       } else if (words || arg[1] === "-") {
-        const [name] = arg.split("=", 1);
-        this.given.push([
-          name,
-          name !== arg ? arg.slice(name.length + 1) : isAmong(name, valued) ? args[++at] : undefined,
-        ]);
+        const [name, value] = splitAtEquals(arg);
+        this.given.push([name, value ?? (isAmong(name, valued) ? args[++at] : undefined)]);
       } else {
         for (let letter = 1; letter < Math.min(arg.length, MOST_LETTERS); letter++) {
           const name = `-${arg[letter]}`, rest = arg.slice(letter + 1);
@@ -61,6 +61,3 @@ export class Options {
     return this.values(names).at(-1);
   }
 }
-
-/** Keeps a long text that starts with a dash from becoming as many options. */
-const MOST_LETTERS = 32;

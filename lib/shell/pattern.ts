@@ -5,12 +5,9 @@
  * @module
  */
 
-import { childOf } from "../checkout/paths.ts";
 import { ifReadable } from "../files.ts";
 import type { Budget } from "./budget.ts";
-import { withPlainClasses } from "./programs/regex.ts";
-import type { Shell } from "./state.ts";
-import { asSomeFiles, isKnown } from "./values.ts";
+import { withPlainClasses } from "./regex.ts";
 
 type Piece = string | RegExp | { readonly repeat: string; readonly choices: Piece[][] } | null;
 /** As a piece, matches any text. */
@@ -85,38 +82,4 @@ export class Pattern {
     const last = this.#pieces.at(-1);
     return (typeof last !== "string" || text.endsWith(last)) && this.ends(text).includes(text.length);
   }
-}
-
-/** The paths that a pattern matches on disk, spelled as the shell would. `deep` lets `**` cross directories. */
-export function glob(pattern: string, shell: Shell, deep = shell.memory.options.includes("globstar")): string[] {
-  if (!isKnown(pattern) || !isKnown(shell.path(pattern))) return [];
-  const { disk } = shell, names = pattern.split("/"), tooLarge: string[] = [];
-  const join = (place: string, name: string) => place ? childOf(place, name) : name;
-  const children = (place: string, name: string) => {
-    const entries = disk.list(shell.path(place || "."));
-    if (!entries) tooLarge.push(join(place, asSomeFiles(`*${unquotePattern(names.at(-1)!)}`)));
-    const showsDots = name.startsWith(".") || shell.memory.options.includes("dotglob");
-    return (entries ?? []).filter((entry) => showsDots || !entry.name.startsWith("."));
-  };
-  const tree = (place: string): string[] => [
-    place,
-    ...children(place, "").filter((entry) => entry.isDirectory).flatMap(({ name }) => tree(join(place, name))),
-  ];
-  let places = [names[0] === "" ? "/" : ""];
-  for (const [index, name] of names.entries()) {
-    const isDeep = deep && name === "**";
-    if (isDeep) places = places.flatMap(tree);
-    if (isDeep && index < names.length - 1) continue;
-    if (!isPattern(name)) {
-      disk.budget.spend(places.length);
-      places = places.map((place) => join(place, unquotePattern(name)));
-      continue;
-    }
-    const wanted = new Pattern(name, disk.budget);
-    places = places.flatMap((place) =>
-      children(place, name).filter((entry) => wanted.matches(entry.name)).map((entry) => join(place, entry.name))
-    );
-  }
-  const found = isPattern(names.at(-1)!) ? places : places.filter((place) => disk.stat(shell.path(place)));
-  return [...found.sort(), ...tooLarge];
 }

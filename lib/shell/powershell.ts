@@ -5,12 +5,14 @@
  * @module
  */
 
+import { invoke } from "./bash/command.ts";
 import { Call } from "./call.ts";
 import { assumeTheWorst } from "./cautious.ts";
-import { invoke } from "./command.ts";
+import { UNKNOWN } from "./gaps.ts";
 import { isDeclaredReadOnly } from "./programs/dispatch.ts";
-import { Input, type Shell } from "./state.ts";
-import { isAmong, UNKNOWN } from "./values.ts";
+import type { Shell } from "./shell.ts";
+import { Input } from "./streams.ts";
+import { isAmong } from "./text.ts";
 
 const READING_VERBS = /^(get|test|select|where|sort|measure|format|compare|resolve|split|join|group|convert\w*)-/;
 const READERS = "write-host write-output out-string out-null out-host foreach-object start-sleep import-csv % ? " +
@@ -22,7 +24,7 @@ export function followPowerShell(source: string, shell: Shell): void {
   const start = shell.fork(), commands: string[][] = [[]];
   let isPlain = true;
   for (const [token] of source.matchAll(TOKEN)) {
-    shell.disk.budget.spend(10);
+    shell.budget.spend(10);
     // A method call, a redirection and a subexpression in a string can all write.
     const isMethod = token === "(" && /\.\w+$|::/.test(commands.at(-1)!.at(-1)?.slice(-100) ?? "");
     if (isMethod || /^[>'"]$/.test(token) || (token[0] !== "'" && token.includes("$("))) isPlain = false;

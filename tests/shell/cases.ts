@@ -1,4 +1,4 @@
-export const CASE_FILES = ["cases", "fresh1", "fresh2", "fresh3", "fresh4", "fresh5", "fresh6"];
+export const CASE_FILES = ["cases", "fresh1", "fresh2", "fresh3", "fresh4", "fresh5", "fresh6", "fresh7"];
 
 /** The labelled commands of a file in `tests/fixtures/shell`. */
 export function casesIn(name) {

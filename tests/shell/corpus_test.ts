@@ -11,6 +11,7 @@ const MISJUDGED = {
   fresh4: ["git request-pull"],
   fresh5: [],
   fresh6: [],
+  fresh7: ["printf 'fn main"],
 };
 
 for (const file of CASE_FILES) {

@@ -136,7 +136,7 @@ testEffects("which checkout", [
     "discard ALL unstaged+staged; overlay ALL untracked+ignored HEAD~1; switch",
   ],
   ["git -c alias.x='!rm' x a", "remove a", "mine/src"],
-  ["git -c alias.l=log l; git --version; git commit --help", ""],
+  ["git -c alias.l=log l; git --version; git commit --help; git filter-repo --version", ""],
   ["git config alias.x '!rm a' && git x && git -C ../theirs x", "shared config; remove a; maybe ~/theirs"],
   ["git config --global alias.l log && git -C ../theirs l", "write ~/.gitconfig"],
   ["git frobnicate", "maybe ."],

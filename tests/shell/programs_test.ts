@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { entryIn } from "../../lib/shell/table/entry.ts";
+import { modelInTable } from "../../lib/shell/table/entry.ts";
 import { PACKAGE_MANAGERS } from "../../lib/shell/table/packages.ts";
 import { READERS, SYSTEM } from "../../lib/shell/table/system.ts";
 import { TOOLS } from "../../lib/shell/table/tools.ts";
@@ -125,6 +125,13 @@ testEffects("developer tools", [
   ["yarn --cwd ../theirs", "build ~/theirs"],
   ["cargo build --manifest-path ../theirs/Cargo.toml", "build ~/theirs"],
   ["pip install requests; ../theirs/.venv/bin/python -m pip install x", "build ~/theirs/.venv"],
+  ["cargo new --vcs none --lib a; uv venv --prompt x b; poetry new --name x c", "build a; build b; build c"],
+  ["cargo new --unheard-of x ../theirs/a", "build x; build ~/theirs/a"],
+  ["npm create vite@latest a -- --template react; npx create-next-app b; deno init c", "build a; build b; build c"],
+  [
+    "sass --style compressed a b; meson setup --buildtype release c; vite build --base /x/",
+    "write b; build c; build .",
+  ],
   ["gcc -Wall -fno-common -o a ../theirs/a.c", "write a"],
   ["make -C src install DESTDIR=../docs", "maybe src; maybe docs"],
 ]);
@@ -160,7 +167,15 @@ testEffects("one-liners", [
   [`python3 -c "list(map(os.remove, ['a', 'b'])); Path('c').replace('d')"`, "remove a; remove b; move c to d; write d"],
   [`python3 -c "tempfile.mkstemp(dir='src'); ZipFile('a').extract('b', 'docs')"`, "maybe src; sweep docs"],
   [`node -e "truncateSync('a'); fs.mkdtempSync('b')"`, "write a; touch b"],
-  ["python3 -c 'import app'", "maybe ."],
+  ["python3 -c 'import tools.report'", "maybe ."],
+  ["python3 -c 'import os, django; django.setup()'", "maybe ."],
+  [`python3 -c 'import django; print(django.__version__)'; node -p "require('typescript').version"`, ""],
+  ["node -e 'import { $ } from \"zx\"; await $`make`'", "maybe ."],
+  [`node -e "require(process.cwd() + '/src/util'); require(path.resolve('src/util.js')); Buffer.from('a')"`, ""],
+  [`node -e "require(process.cwd() + '/src/index')"`, "maybe ."],
+  [`node -e "const require = createRequire(import.meta.url); require('./src/index')"`, "maybe ."],
+  [`ruby -e 'require "json"; puts 1'; python3 -c "sqlite3.connect('file:a?mode=ro', uri=True)"`, ""],
+  [`ruby -e 'require "rake"; Rake.application.run'`, "maybe ."],
   ["node -e \"fs.rmSync(process.env.THEIRS + '/a', { recursive: true })\"", "purge ~/theirs/a"],
   ["node -e \"require('child_process').execSync('rm a'); /'/.exec('rm b')\"", "remove a"],
   ["node -e 'process.stdout.write(\"a\")'", ""],
@@ -193,7 +208,7 @@ Deno.test("the table names each program once, and finds it", () => {
   const namesIn = (table) => table.match(/^\S[^:\n]*/gm).flatMap((names) => names.split(" "));
   const all = [...TABLES.flatMap(namesIn), ...READERS.split(" ")];
   assert.deepEqual(all.filter((name, at) => all.indexOf(name) !== at), []);
-  for (const table of TABLES) assert.deepEqual(namesIn(table).filter((name) => entryIn(table, name) === undefined), []);
+  assert.deepEqual(TABLES.flatMap(namesIn).filter((name) => !modelInTable(name)), []);
 });
 
 Deno.test("the table uses only verbs that exist", () => {

@@ -1,28 +1,38 @@
 /** The names that a short program gives to several values at once: by unpacking them, or as parameters. @module */
 
-import { isAmong } from "../values.ts";
-import { textsOf, type Value } from "./expressions.ts";
+import { isAmong } from "../text.ts";
+import type { Cursor } from "./cursor.ts";
 import type { Token } from "./tokens.ts";
+import { textsOf, type Value } from "./values.ts";
 
 const MOST_NAMES = 8;
 const MOST_CALLS = 64;
 
-/** The names in `a, b = …` or `[, a, b] = …`, if that begins at `at`, and how many tokens lead up to the value. */
-export function unpackingAt(tokens: readonly Token[], at: number): { names: string[]; length: number } | undefined {
-  if (at > 0 && !/^([;\n{]|const|let|var|my)$/.test(tokens[at - 1].text)) return undefined;
-  const ahead = tokens.slice(at, at + 2 * MOST_NAMES).map(({ kind, text }) => kind === "string" ? '"' : text);
-  const length = ahead.indexOf("=") + 1,
-    [, list] = /^[[(]?([$\w]*,[$\w,]*)[\])]?=$/.exec(ahead.slice(0, length).join("")) ?? [];
-  return list ? { names: list.split(","), length } : undefined;
+/** Moves past `a, b =` or `[, a, b] =`, if a statement begins with that, and gives the names. */
+export function takeUnpackedNames(code: Cursor): string[] | undefined {
+  if (code.at > 0 && !isAmong(code.peek(-1), "; \n { const let var my")) return undefined;
+  const names = [""];
+  let ahead = code.sees("[ (") ? 1 : 0;
+  for (; names.length <= MOST_NAMES; ahead++) {
+    if (code.peek(ahead) === ",") names.push("");
+    else if (code.isName(ahead) && !names.at(-1)) names[names.length - 1] = code.peek(ahead);
+    else break;
+  }
+  if (isAmong(code.peek(ahead), "] )")) ahead++;
+  if (names.length < 2 || code.peek(ahead) !== "=") return undefined;
+  code.at += ahead + 1;
+  return names;
+}
+
+/** The names in a function's list of parameters, which begins with its bracket. */
+export function parameterNames(list: readonly Token[]): string[] {
+  return list.filter(({ kind, text }, at) => kind === "name" && text !== "self" && isAmong(list[at - 1].text, "( ,"))
+    .map(({ text }) => text);
 }
 
 /** What a program passes to its own functions. A parameter stands for every value that any call gives it. */
 export class Parameters {
   readonly #calls = new Map<string, (readonly Value[])[]>();
-
-  static areDefinedBy({ kind, text }: Token): boolean {
-    return kind === "name" && isAmong(text, "def function");
-  }
 
   noteCall(name: string, args: readonly Value[]): void {
     const calls = this.#calls.getOrInsert(name, []);

@@ -1,18 +1,19 @@
 /** The command lines of interpreters: where the code comes from, and what it gets as arguments. @module */
 
 import type { Call, Model } from "../call.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
 import { Options } from "../options.ts";
-import { isOwn, own } from "../programs/own.ts";
+import { isOwn, runOwn } from "../programs/own.ts";
 import { assumeConventions } from "../programs/unknown.ts";
-import type { Status } from "../state.ts";
-import { entryIn, followEntry } from "../table/entry.ts";
-import { PACKAGE_MANAGERS } from "../table/packages.ts";
-import { dirName, isKnown, UNKNOWN } from "../values.ts";
-import { Reader } from "./reader.ts";
+import type { Status } from "../shell.ts";
+import { modelInTable } from "../table/entry.ts";
+import { dirName, isAmong } from "../text.ts";
+import { followProgram } from "./program.ts";
 import type { Language } from "./tokens.ts";
 
 export const INTERPRETERS: Record<string, Model> = {
   python,
+  python3: python,
   pypy: python,
   py: python,
   node,
@@ -37,14 +38,11 @@ function follow(
   printsResult = false,
 ): Status | void {
   const [file = "-", ...args] = operands, code = inline ?? call.content(file)();
-  if (inline === undefined && isOwn(call, file)) return own(call, args);
-  const isFile = inline === undefined && file !== "-";
-  const showsImports = language === "python" || language === "javascript";
+  if (inline === undefined && isOwn(call, file)) return runOwn(call, args);
+  const isFile = inline === undefined && file !== "-", showsImports = isAmong(language, "python javascript");
   if ((isFile && !showsImports) || !isKnown(code.slice(0, 1))) assumeConventions(call, args);
-  new Reader(call, language, inline === undefined ? args : operands, isFile ? file : undefined).read(
-    code,
-    printsResult,
-  );
+  const given = inline === undefined ? args : operands;
+  followProgram({ call, language, args: given, file: isFile ? file : undefined, printsResult }, code);
 }
 
 function python(call: Call): Status | void {
@@ -66,13 +64,8 @@ function node(call: Call): Status | void {
   if (options.has("-v -h -c --check")) return;
   if (script) return call.runs(["npm", "run", script]);
   if (options.has("--test")) return nodeTests(call, options.operands);
-  return follow(
-    call,
-    "javascript",
-    options.value("-e --eval -p --print -pe"),
-    options.operands,
-    options.has("-p --print -pe"),
-  );
+  const inline = options.value("-e --eval -p --print -pe");
+  return follow(call, "javascript", inline, options.operands, options.has("-p --print -pe"));
 }
 
 /** Tests that are named are read like any script. */
@@ -90,7 +83,7 @@ function deno(call: Call): Status | void {
   if (first === "run") return follow(call, "javascript", undefined, operands);
   const direct = new Options(call.args, valued, { ordered: true }).operands;
   if (/[./:]/.test(direct[0] ?? "")) return follow(call, "javascript", undefined, direct);
-  return followEntry(entryIn(PACKAGE_MANAGERS, "deno")!, call);
+  return modelInTable("deno")!(call);
 }
 
 function bun(call: Call): Status | void {
@@ -98,7 +91,7 @@ function bun(call: Call): Status | void {
   const options = new Options(args, "-e --eval -p --print --cwd", { ordered: true });
   const inline = options.value("-e --eval -p --print");
   if (inline === undefined && !/\.[cm]?[jt]sx?$/.test(options.operands[0] ?? "")) {
-    return followEntry(entryIn(PACKAGE_MANAGERS, "bun")!, call);
+    return modelInTable("bun")!(call);
   }
   return follow(call.within(options.value("--cwd")), "javascript", inline, options.operands);
 }

@@ -1,8 +1,9 @@
 /** The library functions that write, each as the shell command that does the same. @module */
 
 import type { Call } from "../call.ts";
-import { gapIn, isAmong, isKnown, UNKNOWN, wordsOf } from "../values.ts";
-import { textsOf, type Value } from "./expressions.ts";
+import { gapIn, isKnown, UNKNOWN } from "../gaps.ts";
+import { isAmong, wordsOf } from "../text.ts";
+import { textsOf, type Value } from "./values.ts";
 
 /** A name is matched without its `Sync`. A common word counts only after one of `MODULES`. */
 const COMMANDS: Record<string, string> = {
@@ -23,7 +24,6 @@ const MODULES = "os fs fse promises shutil Deno Bun File IO FileUtils Dir sqlite
 const OPENERS = "open fopen ZipFile";
 const SPAWNERS = "system popen exec execFile spawn shell_exec Popen check_call check_output getoutput";
 const TEMPORARY_FILES = "mkstemp mkdtemp NamedTemporaryFile TemporaryDirectory";
-const MOST_MENTIONS = 50;
 
 function commandFor(name: string, isQualified: boolean): string | undefined {
   const isNamed = (names: string) => isAmong(name, names) || (isQualified && isAmong(`.${name}`, names));
@@ -47,7 +47,8 @@ function startsProgram({ owner, name: written }: Value, name: string, [first]: r
 }
 
 export class Writes {
-  #hasUnknownTarget = false;
+  /** Whether a write or a command had a path that could not be worked out. */
+  hasUnknownTarget = false;
 
   /** With `isDoubtful`, as for a script whose branches we do not follow, each write is only a `maybe`. */
   constructor(public call: Call, readonly isDoubtful: boolean) {}
@@ -76,7 +77,7 @@ export class Writes {
         (owner ? isAmong(owner.name, MODULES) : isAmong(name, "copy remove"));
       const command = commandFor(name, isQualified);
       // Perl gives the mode first.
-      if (command) this.#run(command, /^\d/.test(subjects[0]?.name ?? "") ? subjects.slice(1) : subjects);
+      if (command) this.#run(command, parseInt(subjects[0]?.name ?? "") >= 0 ? subjects.slice(1) : subjects);
     }
   }
 
@@ -91,7 +92,7 @@ export class Writes {
     const call = this.call.within(cwd && textsOf(cwd)[0]), list = second?.items?.some(({ key }) => !key) ? second : {};
     if (this.isDoubtful) return call.does("maybe", ".");
     const words = first.items || list.items ? [...textsOf(first), ...list.texts ?? []] : undefined;
-    if (!isKnown((words ?? textsOf(first)).join(""))) this.#hasUnknownTarget = true;
+    if (!isKnown((words ?? textsOf(first)).join(""))) this.hasUnknownTarget = true;
     if (words) call.runs(words);
     else for (const script of textsOf(first)) call.runsFragment(script);
   }
@@ -100,16 +101,10 @@ export class Writes {
     const isPair = /^(cp|mv|ln)/.test(command), [source = UNKNOWN] = textsOf(args[0]);
     if (args.length < (isPair ? 2 : 1)) return;
     for (const path of textsOf(args[isPair ? 1 : 0])) {
-      if (gapIn(path) === 0 || (command === "mv" && gapIn(source) === 0)) this.#hasUnknownTarget = true;
-      if (path === ":memory:") continue;
+      if (gapIn(path) === 0 || (command === "mv" && gapIn(source) === 0)) this.hasUnknownTarget = true;
+      if (path === ":memory:" || path.includes("?mode=ro")) continue;
       if (this.isDoubtful) this.call.does("maybe", path);
       else this.call.runs([...wordsOf(command), ...isPair ? [source] : [], path.replace(/^-/, "./-")]);
     }
-  }
-
-  /** A write whose path got lost on the way may go to any path that the program mentions. */
-  finish(mentioned: readonly string[]): void {
-    if (!this.#hasUnknownTarget) return;
-    this.call.does("maybe", mentioned.filter((text) => text.length < 1024).slice(0, MOST_MENTIONS));
   }
 }

@@ -7,11 +7,24 @@ import { type Checkout, commonDirOf, rootOfGitDir, worktreesOf } from "../../che
 import { ifReadable } from "../../files.ts";
 import type { Call } from "../call.ts";
 import type { GitOperation, Layer } from "../effects.ts";
+import { isKnown } from "../gaps.ts";
 import { Options } from "../options.ts";
-import type { Status } from "../state.ts";
-import { isKnown, once } from "../values.ts";
+import type { Status } from "../shell.ts";
+import { once } from "../streams.ts";
+import { splitAtEquals } from "../text.ts";
+import { pathspecOf } from "./pathspec.ts";
 
 export type GitModel = (git: GitCall) => Status | void;
+
+/** What earlier Git calls of the command have set up. */
+export interface GitNotes {
+  /** Directories that became checkouts. A new worktree has the one it was added from. */
+  readonly checkouts: Map<string, Checkout | undefined>;
+  /** The branch that each worktree was put on, by its top level. */
+  readonly branches: Map<string, string>;
+  /** Config as `key=value`: global, or of the repository at `commonDir`. */
+  readonly settings: { readonly pair: string; readonly commonDir?: string }[];
+}
 
 export const TRACKED: readonly Layer[] = ["unstaged", "staged"];
 
@@ -30,6 +43,10 @@ export class GitCall {
     readonly settings: readonly string[],
   ) {}
 
+  get notes(): GitNotes {
+    return this.call.shell.around.git;
+  }
+
   options(valued = "", attached = ""): Options {
     return new Options(this.args, valued, { attached });
   }
@@ -42,9 +59,9 @@ export class GitCall {
     const around = disk.checkoutAround(place);
     for (const directory of upFrom(place)) {
       if (directory === around?.root) break;
-      if (!disk.newCheckouts.has(directory)) continue;
+      if (!this.notes.checkouts.has(directory)) continue;
       const gitDir = `${directory}/.git`;
-      return { root: directory, gitDir, commonDir: disk.newCheckouts.get(directory)?.commonDir ?? gitDir };
+      return { root: directory, gitDir, commonDir: this.notes.checkouts.get(directory)?.commonDir ?? gitDir };
     }
     if ((around && !named) || !isGitDir()) return around;
     return { root: rootOfGitDir(place) ?? place, gitDir: place, commonDir: commonDirOf(place) };
@@ -64,23 +81,20 @@ export class GitCall {
 
   get branch(): string | undefined {
     const checkout = this.checkout();
-    return checkout && (this.call.disk.newBranches.get(checkout.root) ?? ifReadable(() => readHead(checkout).branch));
+    return checkout && (this.notes.branches.get(checkout.root) ?? ifReadable(() => readHead(checkout).branch));
   }
 
   /** Notes that a worktree is now on a branch. If the command has just made that branch, it was never shared. */
   noteBranch(name: string | undefined, worktree?: string): void {
-    const { disk } = this.call, path = this.checkout()?.root;
+    const path = this.checkout()?.root;
     if (!path || !name) return;
-    disk.newBranches.set(worktree ?? path, name);
+    this.notes.branches.set(worktree ?? path, name);
     if (this.hasRef(`refs/heads/${name}`)) return;
-    disk.retract({ kind: "git", path, operation: { type: "shared", what: "branch", name } });
+    this.call.ledger.retract({ kind: "git", path, operation: { type: "shared", what: "branch", name } });
   }
 
   noteSetting(key: string, value: string, isGlobal = false): void {
-    this.call.disk.newSettings.push({
-      pair: `${key}=${value}`,
-      ...!isGlobal && { commonDir: this.checkout()?.commonDir },
-    });
+    this.notes.settings.push({ pair: `${key}=${value}`, commonDir: isGlobal ? undefined : this.checkout()?.commonDir });
   }
 
   hasRef(ref: string): boolean {
@@ -100,11 +114,11 @@ export class GitCall {
   }
 
   setting(key: string): string | undefined {
-    const { newSettings, budget } = this.call.disk;
-    budget.spend(newSettings.length);
-    const earlier = newSettings.filter(({ commonDir }) => !commonDir || commonDir === this.checkout()?.commonDir);
+    const { settings } = this.notes;
+    this.call.budget.spend(settings.length);
+    const earlier = settings.filter(({ commonDir }) => !commonDir || commonDir === this.checkout()?.commonDir);
     const given = [...earlier.map(({ pair }) => pair), ...this.settings].findLast((pair) =>
-      pair.split("=", 1)[0].toLowerCase() === key.toLowerCase()
+      splitAtEquals(pair)[0].toLowerCase() === key.toLowerCase()
     );
     return given ? given.slice(key.length + 1) : this.#config().get(key);
   }
@@ -116,26 +130,36 @@ export class GitCall {
 
   /** Records an operation. One that leaves the working files alone says so with `indexOnly`. */
   does(operation: GitOperation, { indexOnly = false } = {}): void {
-    const { disk, shell } = this.call, checkout = this.checkout();
+    const { ledger, shell } = this.call, checkout = this.checkout();
     if (!checkout) {
       const start = this.call.path(shell.get("GIT_DIR") || ".");
-      if (!isKnown(start)) disk.apply("maybe", start);
-    } else if (disk.newCheckouts.has(checkout.root)) this.#doesInNew(checkout.root, operation);
+      if (!isKnown(start)) ledger.apply("maybe", start);
+    } else if (this.notes.checkouts.has(checkout.root)) this.#doesInNew(checkout.root, operation);
     else if (operation.type === "shared" || this.workTree === checkout.root) {
-      disk.record({ kind: "git", path: checkout.root, operation });
+      ledger.record({ kind: "git", path: checkout.root, operation });
     } else {
-      disk.record({ kind: "git", path: checkout.root, operation: { type: "change" } });
-      if (!indexOnly) disk.apply("unpack", this.workTree!);
+      ledger.record({ kind: "git", path: checkout.root, operation: { type: "change" } });
+      if (!indexOnly) ledger.apply("unpack", this.workTree!);
     }
   }
 
   /** A worktree that the command adds holds nobody's work yet, but shares the stash and the refs. */
   #doesInNew(root: string, operation: GitOperation): void {
-    const { disk } = this.call, origin = disk.newCheckouts.get(root);
+    const { ledger } = this.call, origin = this.notes.checkouts.get(root);
     const usesStash = operation.type === "unstash" || (operation.type === "shelve" && !operation.briefly);
-    if (!origin) disk.apply("build", root);
-    else if (operation.type === "shared") disk.record({ kind: "git", path: origin.root, operation });
-    else if (usesStash) disk.record({ kind: "git", path: origin.root, operation: { type: "shared", what: "stash" } });
+    if (!origin) ledger.apply("build", root);
+    else if (operation.type === "shared") ledger.record({ kind: "git", path: origin.root, operation });
+    else if (usesStash) ledger.record({ kind: "git", path: origin.root, operation: { type: "shared", what: "stash" } });
+  }
+
+  /** Throws away the changes in `paths`, or in the whole tree if there are none. */
+  discards(paths: readonly string[], layers: readonly Layer[]): void {
+    this.does({ type: "discard", paths: pathspecOf(this, paths), layers });
+  }
+
+  /** Puts the worktree on another commit. */
+  switches(how?: { indexOnly: boolean }): void {
+    this.does({ type: "switch" }, how);
   }
 
   changesFiles(): void {

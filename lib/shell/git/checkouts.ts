@@ -1,8 +1,8 @@
 /** The Git commands that make or remove checkouts, or write files outside their own. @module */
 
 import type { Checkout } from "../../checkout/repository.ts";
-import type { Call } from "../call.ts";
-import { baseName, isKnown, UNKNOWN } from "../values.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
+import { baseName } from "../text.ts";
 import type { GitCall, GitModel } from "./call.ts";
 
 export const CHECKOUT_COMMANDS: Record<string, GitModel> = {
@@ -19,12 +19,12 @@ export const CHECKOUT_COMMANDS: Record<string, GitModel> = {
 };
 
 /** Notes a checkout that the command makes. If its directory is new too, nobody can have work in it. */
-function noteCheckout(call: Call, directory: string, origin?: Checkout): void {
+function noteCheckout({ call, notes }: GitCall, directory: string, origin?: Checkout): void {
   const { disk } = call, path = call.path(directory);
   if (!isKnown(path) || call.exists(`${directory}/.git`)) return;
   if (origin || !call.exists(directory)) disk.noteFresh(path);
   disk.noteDirectory(path);
-  disk.newCheckouts.set(disk.resolve(path), origin);
+  notes.checkouts.set(disk.resolve(path), origin);
 }
 
 function worktree(git: GitCall): void {
@@ -33,14 +33,14 @@ function worktree(git: GitCall): void {
   if (action === "list") call.printsLines(() => listing(git));
   if (!name) return;
   if (action === "add") {
-    noteCheckout(call, name, git.checkout());
+    noteCheckout(git, name, git.checkout());
     const root = call.path(name), branch = options.value("-b -B") ?? second ?? baseName(name);
     if (isKnown(root)) git.noteBranch(branch, call.disk.resolve(root));
   }
   const path = () =>
     call.exists(name) ? name : git.worktrees.find(({ workTree }) => workTree?.endsWith(`/${name}`))?.workTree ?? name;
   if (action === "remove") call.does("purge", path());
-  if (action === "move" && second) call.disk.move(call.path(path()), call.path(second));
+  if (action === "move" && second) call.ledger.move(call.path(path()), call.path(second));
 }
 
 function listing(git: GitCall): string[] {
@@ -60,13 +60,13 @@ function clone(git: GitCall): void {
   const name = baseName(source.replace(/\/?\.git\/?$/, "").replace(/^.*:/, ""));
   const directory = named ?? (options.has("--bare --mirror") ? `${name}.git` : name);
   git.call.does("build", directory);
-  noteCheckout(git.call, directory);
+  noteCheckout(git, directory);
 }
 
 function init(git: GitCall): void {
   const [directory = "."] = git.options("-b --initial-branch --template --separate-git-dir").operands;
   git.call.does("build", directory);
-  noteCheckout(git.call, directory);
+  noteCheckout(git, directory);
 }
 
 function formatPatch(git: GitCall): void {

@@ -1,10 +1,10 @@
 /** Git's global options and aliases, the subcommands that only read, and the way to the others' models. @module */
 
 import type { Call } from "../call.ts";
+import { SOME_FILES, UNKNOWN } from "../gaps.ts";
 import { Options } from "../options.ts";
-import { someFilesOf } from "../programs/filters.ts";
-import type { Status } from "../state.ts";
-import { entryOf, isAmong, quotedForShell, SOME_FILES, UNKNOWN } from "../values.ts";
+import type { Status } from "../shell.ts";
+import { entryOf, isAmong, quotedForShell } from "../text.ts";
 import { GitCall, type GitModel } from "./call.ts";
 import { CHECKOUT_COMMANDS } from "./checkouts.ts";
 import { FILE_COMMANDS } from "./files.ts";
@@ -24,12 +24,12 @@ const READERS = "status log diff show blame annotate grep shortlog describe rev-
 export function git(outer: Call): Status | void {
   const valued = "-C -c --git-dir --work-tree --namespace --config-env";
   const options = new Options(outer.args, valued, { ordered: true }), [name, ...args] = options.operands;
-  if (!name || options.has("-h --help -v --version") || (args.length === 1 && args[0] === "-h")) return;
+  if (!name || options.has("-h --help -v --version") || (args.length === 1 && isAmong(args[0], "-h --version"))) return;
   const variables = [
     ...options.values("--git-dir").map((path) => `GIT_DIR=${path}`),
     ...options.values("--work-tree").map((path) => `GIT_WORK_TREE=${path}`),
   ];
-  const call = options.values("-C").reduce((from, path) => from.within(path), outer.within(undefined, variables));
+  const call = outer.within(undefined, variables).withinEach(options.values("-C"));
   return modelOf(name)(new GitCall(call, name, args, options.values("-c")));
 }
 
@@ -56,7 +56,7 @@ function read(git: GitCall): Status | void {
     call.printsLines(() => {
       const { operands, beforeDashes } = git.options("-x --exclude -X");
       const paths = name === "ls-files" ? operands : operands.slice(beforeDashes ?? operands.length);
-      return paths.length ? paths.map((path) => someFilesOf(call, path)) : [SOME_FILES];
+      return paths.length ? paths.map((path) => call.someFilesAt(path)) : [SOME_FILES];
     });
   }
   return "either";

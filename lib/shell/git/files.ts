@@ -1,12 +1,13 @@
 /** The Git commands that stage, commit, discard or shelve uncommitted changes. @module */
 
 import type { Layer } from "../effects.ts";
+import { isKnown } from "../gaps.ts";
 import type { Options } from "../options.ts";
-import { transfer } from "../programs/copy.ts";
-import { isAmong, isKnown } from "../values.ts";
+import { moveEach } from "../programs/copy.ts";
+import { isAmong } from "../text.ts";
 import { type GitCall, type GitModel, TRACKED } from "./call.ts";
 import { FROM_FILE, pathsGiven, pathspecOf } from "./pathspec.ts";
-import { removeSubmodules, resetSubmodules } from "./submodules.ts";
+import { removeSubmodules, resetSubmodules, submodulesOf } from "./submodules.ts";
 
 export const FILE_COMMANDS: Record<string, GitModel> = {
   add,
@@ -22,10 +23,6 @@ export const FILE_COMMANDS: Record<string, GitModel> = {
 };
 
 const isHead = (revision: string | undefined) => revision === undefined || revision === "HEAD" || revision === "@";
-
-function discard(git: GitCall, paths: readonly string[], layers: readonly Layer[]): void {
-  git.does({ type: "discard", paths: pathspecOf(git, paths), layers });
-}
 
 /** Where a path has a gap, or hunks are picked, there is no telling what stays staged. */
 function unstage(git: GitCall, options: Options, paths: readonly string[]): void {
@@ -49,11 +46,11 @@ function overlay(git: GitCall, revision: string | undefined, paths: readonly str
 function revert(git: GitCall, revision: string | undefined, paths: readonly string[], layers: readonly Layer[]): void {
   // Unlike `restore`, `checkout` removes no file that it is given by name.
   const removes = git.name !== "checkout" || !paths.length || git.options().has("--no-overlay");
-  if (removes || !revision || !isKnown(revision)) discard(git, paths, layers);
+  if (removes || !revision || !isKnown(revision)) git.discards(paths, layers);
   else git.does({ type: "discard", paths: pathspecOf(git, paths), layers, onlyIn: revision });
   overlay(git, revision, paths, true);
   const options = git.options();
-  if (options.has("--no-recurse-submodules")) return;
+  if (options.has("--no-recurse-submodules") || !submodulesOf(git).length) return;
   if (options.has("--recurse-submodules") || git.flag("submodule.recurse")) resetSubmodules(git, paths);
 }
 
@@ -99,7 +96,7 @@ function checkout(git: GitCall): void {
     : operands.length > 0 && (creates || namesCommit(git, operands[0]));
   const source = isCommit === false ? undefined : operands[0];
   const paths = pathsGiven(git, options, operands.slice(isCommit === false ? 0 : 1));
-  if (isCommit === undefined && isKnown(operands[0])) discard(git, operands.slice(0, 1), ["unstaged"]);
+  if (isCommit === undefined && isKnown(operands[0])) git.discards(operands.slice(0, 1), ["unstaged"]);
   if (!paths.length && !options.has("-p --patch")) {
     moveHead(git, source, creates, options.has("-f --force"));
     return git.noteBranch(options.value("-b -B --orphan") ?? (isHead(source) ? undefined : source));
@@ -122,7 +119,7 @@ function switchBranch(git: GitCall): void {
 function moveHead(git: GitCall, target: string | undefined, creates: boolean, force: boolean): void {
   if (force) revert(git, target, [], TRACKED);
   else if (target !== git.branch) overlay(git, target, [], false);
-  if (!isHead(target) && target !== git.branch) git.does({ type: "switch" });
+  if (!isHead(target) && target !== git.branch) git.switches();
   else if (creates || target) git.changesFiles();
 }
 
@@ -142,10 +139,10 @@ function reset(git: GitCall): void {
   const paths = pathsGiven(git, options, operands.slice(beforeDashes ?? (startsWithPath ? 0 : 1)));
   const hasPaths = paths.length > 0 || options.has("-p --patch");
   if (options.has("--hard")) revert(git, target, [], TRACKED);
-  else if (options.has("--merge")) discard(git, [], ["staged"]);
+  else if (options.has("--merge")) git.discards([], ["staged"]);
   else if (!options.has("--soft --keep")) unstage(git, options, isKnown(target ?? "") || hasPaths ? paths : operands);
   else if (isHead(target)) git.changesIndex();
-  if (!hasPaths && !isHead(target)) git.does({ type: "switch" }, { indexOnly: !options.has("--hard --merge --keep") });
+  if (!hasPaths && !isHead(target)) git.switches({ indexOnly: !options.has("--hard --merge --keep") });
 }
 
 function clean(git: GitCall): void {
@@ -155,15 +152,12 @@ function clean(git: GitCall): void {
   if (!force && !options.has("-i --interactive") && git.flag("clean.requireForce") !== false) return;
   const topOnly = !options.has("-d") && !operands.length, isIgnoredOnly = options.has("-X");
   const paths = operands.some((path) => !/^:[!^(]/.test(path)) ? operands : [".", ...operands];
+  const layers: Layer[] = options.has("-x -X") ? ["untracked", "ignored"] : ["untracked"];
   git.does({
     type: "discard",
     paths: pathspecOf(git, paths),
     // With -X, a pattern adds to what counts as ignored, and so to what goes.
-    layers: isIgnoredOnly && !spare.length
-      ? ["ignored"]
-      : options.has("-x -X")
-      ? ["untracked", "ignored"]
-      : ["untracked"],
+    layers: isIgnoredOnly && !spare.length ? ["ignored"] : layers,
     ...spare.length > 0 && !isIgnoredOnly && { spare },
     ...topOnly ? { topOnly } : force > 1 && { nested: true },
   });
@@ -182,7 +176,7 @@ function rm(git: GitCall): void {
   if (options.has("--cached")) unstage(git, options, paths);
   else if (!options.has("-f --force")) git.changesFiles(); // Git itself refuses to remove a changed file.
   else {
-    discard(git, paths, TRACKED);
+    git.discards(paths, TRACKED);
     removeSubmodules(git, paths);
   }
 }
@@ -191,5 +185,5 @@ function mv(git: GitCall): void {
   const options = git.options();
   if (options.has("-n --dry-run")) return;
   git.changesFiles();
-  transfer(git.call, options, "move");
+  moveEach(git.call, options);
 }

@@ -2,10 +2,10 @@
 
 import type { GitOperation } from "../effects.ts";
 import type { Options } from "../options.ts";
-import { patchedFiles } from "../programs/patch.ts";
-import { isAmong } from "../values.ts";
+import { patchedFiles } from "../programs/patches.ts";
+import { isAmong, wordsOf } from "../text.ts";
 import { type GitCall, type GitModel, TRACKED } from "./call.ts";
-import { EVERYTHING, pathspecOf } from "./pathspec.ts";
+import { EVERYTHING } from "./pathspec.ts";
 import { shelveBriefly } from "./stash.ts";
 import { submodule } from "./submodules.ts";
 
@@ -16,10 +16,10 @@ export const HISTORY_COMMANDS: Record<string, GitModel> = {
   apply,
   bisect,
   submodule,
-  "cherry-pick": proceed,
-  revert: proceed,
+  "cherry-pick": applyCommits,
+  revert: applyCommits,
   mergetool: (git) => git.changesFiles(),
-  am: (git) => git.options().has("--show-current-patch") ? undefined : proceed(git),
+  am: (git) => git.options().has("--show-current-patch") ? undefined : applyCommits(git),
   subtree: (git) => isAmong(git.args[0], "add merge pull") ? git.changesFiles() : git.shares("refs"),
   "sparse-checkout": (git) => isAmong(git.args[0], "list check-rules") ? undefined : git.changesFiles(),
   lfs: (git) => isAmong(git.args[0], "ls-files status env version locks fetch push") ? undefined : git.mayWrite(),
@@ -32,7 +32,6 @@ export const HISTORY_COMMANDS: Record<string, GitModel> = {
 };
 
 const MAY_UNSTAGE: GitOperation = { type: "unstage", paths: EVERYTHING, partly: true };
-const STOPPED = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "sequencer", "rebase-apply"];
 const RESUMING = "--continue --abort --skip --quit --edit-todo";
 const VALUED = "-m -F -s --strategy -X --strategy-option --onto -x --exec --depth";
 
@@ -43,12 +42,15 @@ function autostash(git: GitCall, options: Options, isRebase: boolean): void {
   git.does(MAY_UNSTAGE); // Only new files come back staged.
 }
 
+/** Whether it aborts or skips a step that has stopped, which one of the `traces` in the Git directory shows. */
+function givesUp(git: GitCall, traces: string): boolean {
+  return git.options().has("--abort --skip") &&
+    wordsOf(traces).some((name) => git.call.exists(`${git.checkout()?.gitDir}/${name}`));
+}
+
 /** To abort or skip a stopped step is `reset --merge`: what is staged or in conflict goes, and the rest stays. */
-function proceed(git: GitCall): void {
-  const isStopped = () => STOPPED.some((name) => git.call.exists(`${git.checkout()?.gitDir}/${name}`));
-  if (git.options().has("--abort --skip") && isStopped()) {
-    git.does({ type: "discard", paths: EVERYTHING, layers: ["staged"] });
-  }
+function applyCommits(git: GitCall): void {
+  if (givesUp(git, "MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD sequencer rebase-apply")) git.discards([], ["staged"]);
   git.changesFiles();
 }
 
@@ -58,7 +60,7 @@ function merge(git: GitCall): void {
   const isRebase = git.name === "pull" && !options.has("--no-rebase") &&
     (options.has("-r --rebase") || !!git.flag("pull.rebase"));
   autostash(git, options, isRebase);
-  proceed(git);
+  applyCommits(git);
 }
 
 function rebase(git: GitCall): void {
@@ -66,10 +68,8 @@ function rebase(git: GitCall): void {
   if (options.has("--show-current-patch")) return;
   autostash(git, options, true);
   // To give up on a stopped rebase is a hard reset, which also takes what was edited since it stopped.
-  const isStopped = () =>
-    ["merge", "apply"].some((kind) => git.call.exists(`${git.checkout()?.gitDir}/rebase-${kind}`));
-  if (options.has("--abort --skip") && isStopped()) git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
-  if (branch && branch !== git.branch) git.does({ type: "switch" });
+  if (givesUp(git, "rebase-merge rebase-apply")) git.discards([], TRACKED);
+  if (branch && branch !== git.branch) git.switches();
   git.changesFiles();
   if (options.has("--update-refs")) git.shares("refs");
   for (const script of options.values("-x --exec")) git.call.within(git.workTree).runsScript(script);
@@ -91,14 +91,14 @@ function apply(git: GitCall): void {
 function bisect(git: GitCall): void {
   const [action, ...command] = git.args;
   if (!action || isAmong(action, "log view visualize terms help")) return;
-  git.does({ type: "switch" });
+  git.switches();
   if (action === "run") git.call.runs(command);
 }
 
 function rewriteAll(git: GitCall): void {
   if (git.options().has("--analyze --dry-run")) return;
-  if (git.name === "filter-repo") git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
-  git.does({ type: "switch" });
+  if (git.name === "filter-repo") git.discards([], TRACKED);
+  git.switches();
   git.shares("refs");
 }
 
@@ -106,7 +106,7 @@ function readTree(git: GitCall): void {
   const options = git.options();
   if (options.has("-n --dry-run")) return;
   if (!options.has("-u")) git.changesIndex(MAY_UNSTAGE);
-  else if (options.has("--reset")) git.does({ type: "discard", paths: EVERYTHING, layers: TRACKED });
+  else if (options.has("--reset")) git.discards([], TRACKED);
   else git.changesFiles();
 }
 
@@ -114,5 +114,5 @@ function checkoutIndex(git: GitCall): void {
   const options = git.options("--prefix"), prefix = options.value("--prefix");
   if (prefix) git.call.within(git.workTree).does("unpack", prefix);
   else if (!options.has("-f --force")) git.changesFiles();
-  else git.does({ type: "discard", paths: pathspecOf(git, options.operands), layers: ["unstaged"] });
+  else git.discards(options.operands, ["unstaged"]);
 }

@@ -2,12 +2,14 @@
 
 import { below, isWithin } from "../../checkout/paths.ts";
 import type { Pathspec } from "../effects.ts";
+import { isKnown, withGapsAs } from "../gaps.ts";
 import type { Options } from "../options.ts";
-import { folded, linesOf, withGapsAs } from "../values.ts";
+import { linesOf, withDotsFolded } from "../text.ts";
 import type { GitCall } from "./call.ts";
 
 export const EVERYTHING: Pathspec = { include: [""] };
 export const FROM_FILE = "--pathspec-from-file";
+const MAGIC = /^:(?:\(([^)]*)\)|([/!^]*):?)(.*)/s;
 
 /** The paths among the operands, with those of `--pathspec-from-file`. */
 export function pathsGiven(git: GitCall, options: Options, operands: readonly string[] = options.operands): string[] {
@@ -18,12 +20,12 @@ export function pathsGiven(git: GitCall, options: Options, operands: readonly st
 export function pathspecOf(git: GitCall, paths: readonly string[]): Pathspec {
   const include: string[] = [], exclude: string[] = [], { prefix } = git;
   for (const path of paths) {
-    const [, long = "", short = "", rest] = /^(?::\(([^)]*)\)|:([/!^]*):?)?(.*)/s.exec(path)!;
-    const isExcluded = long.includes("exclude") || /[!^]/.test(short);
+    const [, long = "", short = "", rest = path] = path[0] === ":" ? MAGIC.exec(path)! : [];
+    const isExcluded = long.includes("exclude") || short.includes("!") || short.includes("^");
     const base = long.includes("top") || short.includes("/") ? "" : prefix;
     const pattern = fromTop(git, base, rest, long);
     if (!isExcluded) include.push(withGapsAs("*", pattern));
-    else if (withGapsAs("", pattern) === pattern) exclude.push(pattern);
+    else if (isKnown(pattern)) exclude.push(pattern);
   }
   return { include: include.length ? include : [""], ...exclude.length > 0 && { exclude } };
 }
@@ -33,7 +35,7 @@ function fromTop(git: GitCall, base: string, path: string, magic: string): strin
     const [top, place] = [git.workTree ?? "/", git.call.disk.resolve(withGapsAs("*", path), false)];
     return isWithin(place, top) ? below(place, top) : "";
   }
-  const pattern = folded(`/${base}/${path}`).slice(1);
+  const pattern = withDotsFolded(`/${base}/${path}`).slice(1);
   if (magic.includes("literal")) return pattern.replace(/[*?[\\]/g, "\\$&");
   // In a plain pathspec, `*` crosses directories already.
   const plain = magic.includes("glob") ? pattern.replaceAll("**/", "*") : pattern;

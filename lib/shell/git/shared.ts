@@ -1,6 +1,7 @@
 /** The Git commands that change what all worktrees share: branches, tags, other refs and the config. @module */
 
-import { isAmong, isKnown, UNKNOWN } from "../values.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
+import { isAmong } from "../text.ts";
 import { GitCall, type GitModel } from "./call.ts";
 
 export const SHARED_COMMANDS: Record<string, GitModel> = {
@@ -12,8 +13,8 @@ export const SHARED_COMMANDS: Record<string, GitModel> = {
   "update-ref": updateRef,
   "symbolic-ref": symbolicRef,
   remote,
-  reflog: (git) => when(git, "expire delete drop", "refs"),
-  maintenance: (git) => when(git, "run start register", "refs"),
+  reflog: (git) => sharesOn(git, "expire delete drop", "refs"),
+  maintenance: (git) => sharesOn(git, "run start register", "refs"),
   replace: (git) => !git.args.length || git.options().has("-l --list") ? undefined : git.shares("refs"),
   gc: prune,
   prune,
@@ -21,15 +22,15 @@ export const SHARED_COMMANDS: Record<string, GitModel> = {
   "fast-import": (git) => git.shares("refs"),
 };
 
-const FILTERS = "--contains --no-contains --merged --no-merged --points-at";
+const LIST_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 
-function when(git: GitCall, actions: string, what: "config" | "refs"): void {
+function sharesOn(git: GitCall, actions: string, what: "config" | "refs"): void {
   if (isAmong(git.options().operands[0], actions) && !git.options().has("-n --dry-run")) git.shares(what);
 }
 
 function remote(git: GitCall): void {
   const [action, name, url] = git.options("-t -m").operands;
-  when(git, "add rename remove rm set-url set-branches", "config");
+  sharesOn(git, "add rename remove rm set-url set-branches", "config");
   if (url && isAmong(action, "add set-url")) git.noteSetting(`remote.${name}.url`, url);
 }
 
@@ -50,24 +51,24 @@ function changesRef(git: GitCall, ref: string): void {
 }
 
 function branch(git: GitCall): void {
-  const options = git.options(`-u --set-upstream-to --sort --format ${FILTERS}`), { operands } = options;
+  const options = git.options(`-u --set-upstream-to --sort --format ${LIST_FILTERS}`), { operands } = options;
   if (options.has("-r --remotes")) return;
   if (options.has("-d -D --delete")) operands.forEach((name) => changesBranch(git, name));
   else if (options.has("-m -M --move")) changesBranch(git, operands.length > 1 ? operands[0] : undefined);
   else if (options.has("-c -C --copy")) changesBranch(git, operands.at(-1));
   else if (options.has("-u --set-upstream-to --unset-upstream --edit-description")) changesBranch(git, operands[0]);
-  else if (operands.length && !options.has(`-l --list -a --all ${FILTERS}`)) changesBranch(git, operands[0]);
+  else if (operands.length && !options.has(`-l --list -a --all ${LIST_FILTERS}`)) changesBranch(git, operands[0]);
 }
 
 function tag(git: GitCall): void {
-  const options = git.options(`-m --message -F --file -u --local-user --sort --format ${FILTERS}`, "-n");
-  if (options.operands.length && !options.has(`-l --list -n -v --verify ${FILTERS}`)) git.shares("tag");
+  const options = git.options(`-m --message -F --file -u --local-user --sort --format ${LIST_FILTERS}`, "-n");
+  if (options.operands.length && !options.has(`-l --list -n -v --verify ${LIST_FILTERS}`)) git.shares("tag");
 }
 
 function config(git: GitCall): void {
   const options = git.options("-f --file --blob -t --type --default --comment --value --url");
-  const [first = "", second, third] = options.operands,
-    isVerb = isAmong(first, "set unset edit rename-section remove-section");
+  const [first = "", second, third] = options.operands;
+  const isVerb = isAmong(first, "set unset edit rename-section remove-section");
   const isReading = isAmong(first, "get list") || options.given.some(([name]) => /^(--get|--list$|-l$)/.test(name));
   const isWriting = isVerb || second !== undefined || options.has("--unset --unset-all --remove-section -e --edit");
   if (isReading || !isWriting || options.has("--system")) return;
@@ -115,13 +116,13 @@ function updateRef(git: GitCall): void {
   if (!ref) return git.shares("refs");
   // Unlike `git branch`, this moves a branch even from under the worktree that has it checked out.
   const user = ref === "HEAD" ? git : git.worktrees.find(({ branch }) => ref === `refs/heads/${branch}`);
-  if (user) user.does({ type: "switch" }, { indexOnly: true });
+  if (user) user.switches({ indexOnly: true });
   else changesRef(git, ref);
 }
 
 function symbolicRef(git: GitCall): void {
   const options = git.options("-m"), [name, target] = options.operands;
   if (!target && !options.has("-d --delete")) return;
-  if (name === "HEAD") git.does({ type: "switch" }, { indexOnly: true });
+  if (name === "HEAD") git.switches({ indexOnly: true });
   else if (name) changesRef(git, name);
 }

@@ -2,7 +2,7 @@
 
 import type { Layer } from "../effects.ts";
 import type { Options } from "../options.ts";
-import { isAmong } from "../values.ts";
+import { isAmong } from "../text.ts";
 import { type GitCall, TRACKED } from "./call.ts";
 import { EVERYTHING, FROM_FILE, pathsGiven, pathspecOf } from "./pathspec.ts";
 
@@ -13,7 +13,7 @@ export function stash(git: GitCall): void {
   else if (action === "clear") git.does({ type: "unstash", action });
   else if (action === "apply" || action === "pop" || action === "drop") unstash(git, action, rest[0]);
   else if (action === "branch") {
-    git.does({ type: "switch" });
+    git.switches();
     unstash(git, "pop", rest[1]);
   } else if (!isAmong(action, "list show create export")) {
     const paths = pathspecOf(git, action === "save" ? [] : pathsGiven(git, options, rest));

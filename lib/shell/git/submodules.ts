@@ -1,15 +1,15 @@
 /** `git submodule`, and what other commands do to submodules. @module */
 
-import { isAmong } from "../values.ts";
+import { isAmong } from "../text.ts";
 import type { GitCall } from "./call.ts";
 
 export function submodule(git: GitCall): void {
-  const options = git.options("-b --branch -j --jobs --depth --reference"),
-    [action = "status", ...paths] = options.operands;
+  const options = git.options("-b --branch -j --jobs --depth --reference");
+  const [action = "status", ...paths] = options.operands;
   if (isAmong(action, "status summary")) return;
   if (action === "foreach") {
     const script = git.args.slice(git.args.indexOf(action) + 1).join(" ").replace(/^(--\w+ |-q )+/, "");
-    return declaredIn(git).forEach((root) => git.call.within(root).runsScript(script));
+    return submodulesOf(git).forEach((root) => git.call.within(root).runsScript(script));
   }
   git.changesFiles();
   if (!options.has("-f --force")) return;
@@ -29,12 +29,12 @@ export function removeSubmodules(git: GitCall, paths: readonly string[]): void {
 
 /** Those within `paths`, or all if none is given. */
 function checkedOut(git: GitCall, paths: readonly string[]): string[] {
-  return declaredIn(git).filter((root) =>
+  return submodulesOf(git).filter((root) =>
     git.call.exists(`${root}/.git`) && (!paths.length || git.reaches(paths, root))
   );
 }
 
-function declaredIn({ call, workTree }: GitCall): string[] {
+export function submodulesOf({ call, workTree }: GitCall): string[] {
   const listing = call.within(workTree).content(".gitmodules")();
   return Array.from(listing.matchAll(/^\s*path\s*=\s*(.+)/gm), ([, path]) => `${workTree ?? "."}/${path}`);
 }

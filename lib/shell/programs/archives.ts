@@ -2,8 +2,9 @@
 
 import { childOf } from "../../checkout/paths.ts";
 import type { Call, Model } from "../call.ts";
+import { SOME_FILES } from "../gaps.ts";
 import { Options } from "../options.ts";
-import { baseName, entryOf, isAmong, SOME_FILES, wordsOf } from "../values.ts";
+import { baseName, isAmong } from "../text.ts";
 
 export const ARCHIVERS: Record<string, Model> = { tar, bsdtar: tar, curl, wget, dd };
 
@@ -13,15 +14,14 @@ const TAR_VALUED = "-f --file -C --directory -T --files-from -X --exclude-from -
 /** The old form, `tar czf x`, has its letters first and their values after them. */
 function withDashes([first = "", ...rest]: readonly string[]): string[] {
   if (!/^[a-z]{1,20}$/i.test(first)) return [first, ...rest];
-  const given = [...first].flatMap((
-    letter,
-  ) => [`-${letter}`, ...isAmong(`-${letter}`, TAR_VALUED) ? rest.splice(0, 1) : []]);
+  const withValue = (option: string) => [option, ...isAmong(option, TAR_VALUED) ? rest.splice(0, 1) : []];
+  const given = [...first].flatMap((letter) => withValue(`-${letter}`));
   return [...given, ...rest];
 }
 
 function tar(call: Call): void {
   const options = new Options(withDashes(call.args), TAR_VALUED), { operands } = options;
-  const inside = options.values("-C --directory").reduce((from, directory) => from.within(directory), call);
+  const inside = call.withinEach(options.values("-C --directory"));
   if (options.has("-c --create -r --append -u --update -A --delete")) {
     call.does("write", options.values("-f --file -g --listed-incremental"));
     if (options.has("--remove-files")) inside.does("purge", operands);
@@ -33,22 +33,7 @@ function tar(call: Call): void {
   }
 }
 
-const SUFFIXES: Record<string, string> = {
-  gz: "gzip pigz gunzip unpigz",
-  bz2: "bzip2 pbzip2 bunzip2",
-  xz: "xz unxz lzma unlzma",
-  zst: "zstd unzstd",
-  br: "brotli",
-  lz4: "lz4",
-};
-
-/** The model of a compressor, if `name` is one. */
-export function compressorNamed(name: string): Model | undefined {
-  const suffix = Object.keys(SUFFIXES).find((suffix) => wordsOf(entryOf(SUFFIXES, suffix)!).includes(name));
-  return suffix ? (call) => compress(call, suffix) : undefined;
-}
-
-function compress(call: Call, suffix: string): void {
+export function compress(call: Call, [suffix]: readonly string[]): void {
   const options = new Options(call.args, "-o -S --suffix -T"), output = options.value("-o");
   if (options.has("-c --stdout --to-stdout -t --test -l --list")) return;
   const expands = options.has("-d --decompress") || call.name.includes("un");
@@ -66,7 +51,8 @@ const nameInUrl = (url: string) => baseName(url.split(/[?#]/, 1)[0]);
 function curl(call: Call): void {
   const logs = "-D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save --libcurl";
   const valued = `-o --output --output-dir ${logs} -X --request -H --header -d --data --data-raw --data-binary ` +
-    "--json -F --form -u --user -A -e -b -T --upload-file -w --write-out -m --max-time -x -K -C -r -E -z --retry --connect-timeout";
+    "--json -F --form -u --user -A -e -b -T --upload-file -w --write-out -m --max-time -x -K -C -r -E -z " +
+    "--retry --connect-timeout";
   const options = new Options(call.args, valued);
   const remote = options.has("-O --remote-name --remote-name-all") ? options.operands.map(nameInUrl) : [];
   const uploads = options.has("-T --upload-file")

@@ -1,10 +1,11 @@
 /** `awk`: where its program sends output, what it runs, and the lines that a simple program prints. @module */
 
 import type { Call } from "../call.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
 import { Options } from "../options.ts";
-import { isKnown, UNKNOWN, wordsOf } from "../values.ts";
-import { filters } from "./filters.ts";
-import { regexOf } from "./regex.ts";
+import { regexOf } from "../regex.ts";
+import { splitAtEquals, wordsOf } from "../text.ts";
+import { printFiltered } from "./filters.ts";
 
 /** Longer programs are read only this far. */
 const MOST_READ = 4000;
@@ -20,12 +21,11 @@ export function awk(call: Call): void {
   const isAssignment = (word: string) => /^\w+=/.test(word), files = rest.filter((word) => !isAssignment(word));
   if (options.values("-i --include").includes("inplace")) call.does("replace", files);
   const variables = new Map([["FILENAME", files[0] ?? UNKNOWN]]);
-  for (const pair of [...options.values("-v --assign"), ...rest.filter(isAssignment)]) {
-    variables.set(pair.split("=", 1)[0], pair.slice(pair.indexOf("=") + 1));
-  }
+  const assignments = [...options.values("-v --assign"), ...rest.filter(isAssignment)];
+  for (const [name, value = ""] of assignments.map(splitAtEquals)) variables.set(name, value);
   const withEnvironment = program.replace(/ENVIRON\["(\w+)"\]/g, (_, name) => `"${call.shell.get(name) ?? UNKNOWN}"`);
   followAwk(call, withEnvironment.slice(0, MOST_READ), variables);
-  filters(call, files, (lines) => printed(call, program, options.value("-F"), lines));
+  printFiltered(call, files, (lines) => printed(call, program, options.value("-F"), lines));
 }
 
 /** Understands a program that prints fields and texts, of all lines or of those that a pattern or a number picks. */
@@ -33,13 +33,13 @@ function printed(call: Call, program: string, separator: string | undefined, lin
   const shape = /^(?:\/(.*)\/|NR ?== ?(\d+)|[^{]*) ?\{ ?print ((?:\$(?:\d|NF)|"[^"\\]*"|[ ,])+)(; ?exit)?[; ]*\}$/;
   const [, pattern = "", number, items, exits] = shape.exec(program.trim().slice(0, 200)) ?? [];
   if (!items) return [UNKNOWN];
-  const regex = regexOf(pattern, true, "", call.disk.budget);
+  const regex = regexOf(pattern, true, "", call.budget);
   const isKept = (line: string, at: number) =>
     number ? at + 1 === +number : !isKnown(line) || (regex(line)?.test(line) ?? true);
   return lines.filter(isKept).slice(0, exits ? 1 : undefined).map((line) => {
     const fields = [line, ...separator ? line.split(separator) : wordsOf(line)];
     return items.replace(/\$(\d|NF)|"([^"]*)"|[ ,]/g, (item, field, text) => {
-      if (field) return call.disk.budget.spendText(fields.at(field === "NF" ? -1 : +field) ?? UNKNOWN);
+      if (field) return call.budget.spendText(fields.at(field === "NF" ? -1 : +field) ?? UNKNOWN);
       return text ?? (item === "," ? " " : "");
     });
   });
@@ -56,7 +56,7 @@ function followAwk(call: Call, program: string, variables: Map<string, string>):
       if (token === "sprintf") return text + (tokens[at + 2] ?? "").slice(1, -1).replace(/%[-\d.]*\w/g, UNKNOWN);
       if (token !== "(") text += token[0] === '"' ? token.slice(1, -1) : variables.get(token) ?? UNKNOWN;
     }
-    return call.disk.budget.spendText(text);
+    return call.budget.spendText(text);
   };
   let depth: number | undefined; // How deep in parentheses we are, while in a print statement.
   for (const [at, token] of tokens.entries()) {

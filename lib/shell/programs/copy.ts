@@ -2,14 +2,16 @@
 
 import { childOf } from "../../checkout/paths.ts";
 import type { Call, Model } from "../call.ts";
+import { SOME_FILES } from "../gaps.ts";
 import { Options } from "../options.ts";
 import { Pattern } from "../pattern.ts";
-import { baseName, isKnown, SOME_FILES, withoutTrailing } from "../values.ts";
+import { baseName, withoutTrailing } from "../text.ts";
 
 export const COPIERS: Record<string, Model> = { cp, mv, ln, install, rsync, scp };
 
 const MOST_COMPARED = 500;
 const TARGET = "-t --target-directory";
+const VALUED = "-t --target-directory -S --suffix";
 
 /** Each source with the path that it gets. `staysName` keeps the last operand from being entered as a directory. */
 function pairsOf(call: Call, options: Options, staysName = false): [string, string][] {
@@ -18,7 +20,10 @@ function pairsOf(call: Call, options: Options, staysName = false): [string, stri
   const isInto = !!directory || sources.length > 1 ||
     (!staysName && !options.has("-T --no-target-directory") && (target.endsWith("/") || call.isDirectory(target)));
   const nameOf = (source: string) => options.has("--parents") ? source : baseName(source);
-  return sources.map((source) => [source, isInto ? childOf(target, nameOf(source)) : target]);
+  const isSpared = (to: string) =>
+    call.name !== "ln" && options.has("-n --no-clobber") && call.exists(to) && !call.isDirectory(to);
+  return sources.map((source): [string, string] => [source, isInto ? childOf(target, nameOf(source)) : target])
+    .filter(([, to]) => !isSpared(to));
 }
 
 interface Copying {
@@ -35,13 +40,7 @@ interface Copying {
  */
 function copy(call: Call, from: string, to: string, how: Copying, allowance = { entries: MOST_COMPARED }): void {
   const { disk } = call;
-  if (!call.isDirectory(to)) {
-    const isTree = call.isDirectory(from), content = call.content(from);
-    call.does(isTree ? "build" : how.replaces ? "replace" : "write", to);
-    if (isTree) disk.noteDirectory(call.path(to));
-    else disk.noteContent(call.path(to), content);
-    return;
-  }
+  if (!call.isDirectory(to)) return arrival(call, from, to, how)();
   const entries = call.exists(from) ? disk.list(call.path(from)) : undefined;
   const present = how.mirrors ? disk.list(call.path(to)) : [];
   if (!entries?.length || !present || (allowance.entries -= entries.length) < 0) {
@@ -51,49 +50,57 @@ function copy(call: Call, from: string, to: string, how: Copying, allowance = { 
   for (const { name } of present) if (!names.has(name) && !how.skips?.(name)) call.does("purge", childOf(to, name));
   for (const name of names) {
     if (!how.skips?.(name)) {
-      disk.budget.nested(() => copy(call, childOf(from, name), childOf(to, name), how, allowance));
+      call.budget.nested(() => copy(call, childOf(from, name), childOf(to, name), how, allowance));
     }
   }
 }
 
-export function transfer(call: Call, options: Options, manner: "copy" | "move"): void {
-  const { disk } = call, replaces = manner === "move" || call.name === "install" || options.has("--remove-destination");
+/** Looks at what is at `from` now, and gives the step that puts it at `to`. */
+function arrival(call: Call, from: string, to: string, { replaces }: Copying): () => void {
+  const isTree = call.isDirectory(from), content = call.content(from);
+  return () => {
+    call.does(isTree ? "build" : replaces ? "replace" : "write", to);
+    if (isTree) call.disk.noteDirectory(call.path(to));
+    else call.disk.noteContent(call.path(to), content);
+  };
+}
+
+function copyEach(call: Call, options: Options, replaces: boolean): void {
+  for (const [from, to] of pairsOf(call, options)) copy(call, from, to, { replaces });
+}
+
+export function moveEach(call: Call, options: Options): void {
   for (const [from, to] of pairsOf(call, options)) {
-    if (options.has("-n --no-clobber") && call.exists(to) && !call.isDirectory(to)) continue;
-    if (manner === "copy") copy(call, from, to, { replaces });
-    else {
-      const isTree = call.isDirectory(from), content = call.content(from);
-      disk.move(call.path(from), call.path(to));
-      call.does(isTree ? "build" : "replace", to);
-      if (isTree) disk.noteDirectory(call.path(to));
-      else disk.noteContent(call.path(to), content);
-    }
+    const arrive = arrival(call, from, to, { replaces: true });
+    call.ledger.move(call.path(from), call.path(to));
+    arrive();
   }
 }
 
 function cp(call: Call): void {
-  transfer(call, new Options(call.args, `${TARGET} -S --suffix`), "copy");
+  const options = new Options(call.args, VALUED);
+  copyEach(call, options, options.has("--remove-destination"));
 }
 
 function mv(call: Call): void {
-  transfer(call, new Options(call.args, `${TARGET} -S --suffix`), "move");
+  moveEach(call, new Options(call.args, VALUED));
 }
 
 function install(call: Call): void {
-  const options = new Options(call.args, `${TARGET} -S --suffix -m --mode -o --owner -g --group`);
-  if (!options.has("-d --directory")) return transfer(call, options, "copy");
+  const options = new Options(call.args, `${VALUED} -m --mode -o --owner -g --group`);
+  if (!options.has("-d --directory")) return copyEach(call, options, true);
   call.runs(["mkdir", "-p", "--", ...options.operands]);
 }
 
 function ln(call: Call): void {
-  const { disk } = call, given = new Options(call.args, `${TARGET} -S --suffix`);
+  const { disk } = call, given = new Options(call.args, VALUED);
   const options = given.operands.length === 1 && !given.has(TARGET) ? new Options([...call.args, "."]) : given;
   const isLink = disk.isLink(call.path(options.operands.at(-1) ?? "."));
   for (const [from, to] of pairsOf(call, options, isLink && options.has("-n --no-dereference -h"))) {
     call.does("replace", to);
     // A hard link passes writes on just as a symlink does.
     const target = options.has("-s --symbolic") && !options.has("-r --relative") ? from : call.path(from);
-    if (isKnown(target + call.path(to))) disk.link(disk.resolve(call.path(to), false), target);
+    disk.noteLink(call.path(to), target);
   }
 }
 
@@ -108,7 +115,7 @@ function rsync(call: Call): void {
   call.does("write", options.value("--log-file"));
   if (!target || options.has("-n --dry-run --list-only")) return;
   const excluded = options.values("--exclude")
-    .map((pattern) => new Pattern(withoutTrailing("/", pattern).replace(/^\//, ""), call.disk.budget));
+    .map((pattern) => new Pattern(withoutTrailing("/", pattern).replace(/^\//, ""), call.budget));
   const how = {
     replaces: !options.has("--inplace"),
     mirrors: options.given.some(([name]) => name.startsWith("--del")),
@@ -129,6 +136,5 @@ function rsync(call: Call): void {
 
 function scp(call: Call): void {
   const options = new Options(call.args, "-c -F -i -J -l -o -P -S");
-  if (isRemote(options.operands.at(-1) ?? "")) return;
-  for (const [from, to] of pairsOf(call, options)) copy(call, from, to, {});
+  if (!isRemote(options.operands.at(-1) ?? "")) copyEach(call, options, false);
 }

@@ -2,29 +2,27 @@
 
 import type { Call, Model } from "../call.ts";
 import { INTERPRETERS } from "../code/interpreters.ts";
+import { UNKNOWN } from "../gaps.ts";
 import { git } from "../git/dispatch.ts";
-import type { Status } from "../state.ts";
-import { entryIn, followEntry } from "../table/entry.ts";
-import { PACKAGE_MANAGERS } from "../table/packages.ts";
-import { READERS, SYSTEM } from "../table/system.ts";
-import { TOOLS } from "../table/tools.ts";
-import { isAmong, UNKNOWN } from "../values.ts";
-import { ARCHIVERS, compressorNamed } from "./archives.ts";
+import type { Status } from "../shell.ts";
+import { modelInTable } from "../table/entry.ts";
+import { READERS } from "../table/system.ts";
+import { isAmong, wordsOf } from "../text.ts";
+import { ARCHIVERS } from "./archives.ts";
 import { COPIERS } from "./copy.ts";
 import { EDITORS } from "./editors.ts";
 import { FILTERS } from "./filters.ts";
 import { find } from "./find.ts";
-import { isOwn, own } from "./own.ts";
-import { applyPatch, patch } from "./patch.ts";
+import { isOwn, runOwn } from "./own.ts";
+import { applyPatch, patch } from "./patches.ts";
 import { PRINTERS } from "./printers.ts";
 import { RUNNERS } from "./runners.ts";
-import { runFile, shell } from "./scripts.ts";
+import { runFile, runShell, SHELLS } from "./scripts.ts";
 import { assumeConventions } from "./unknown.ts";
 
 const OTHERS: Record<string, Model> = { git, find, patch, apply_patch: applyPatch, applypatch: applyPatch };
 /** These print nothing, so `$(mkdir -p x && pwd)` is still a path. */
 const SILENT = "mkdir touch rm cp mv ln chmod sleep";
-const SHELLS = "sh bash zsh dash ksh ash";
 
 /** Whether a program's arguments cannot matter. `isRead` says that something uses its output. */
 export function ignoresArguments(name: string, isRead: boolean): boolean {
@@ -41,7 +39,7 @@ const nothing: Model = () => {};
 
 function modelFor(call: Call): Model {
   const { program, name } = call;
-  if (isOwn(call, program)) return own;
+  if (isOwn(call, program)) return runOwn;
   if (isDeclaredReadOnly(call) || asksForHelp(call)) return nothing;
   // A project's own `./install` or `scripts/test` is not the program of that name.
   const isInstalled = !program.includes("/") || /(bin|Scripts)\/[^/]+$|\/(gradlew|mvnw)$/.test(program);
@@ -49,7 +47,7 @@ function modelFor(call: Call): Model {
   const plain = () => name.replace(/-?[\d.]+$/, "").replace(/^g(?=sed|tar|find|xargs|cp|mv|rm|ln|timeout)/, "");
   const model = isInstalled ? modelNamed(name) ?? modelNamed(plain()) : undefined;
   if (model || program.includes("/")) return model ?? runFile;
-  return isAmong(call.args.join(" "), "version help") ? nothing : (call) => assumeConventions(call);
+  return isAmong(call.args.join(" "), "version help") ? nothing : assumeConventions;
 }
 
 function modelNamed(name: string): Model | undefined {
@@ -58,14 +56,12 @@ function modelNamed(name: string): Model | undefined {
     if (Object.hasOwn(models, name)) return models[name];
   }
   if (isAmong(name, READERS)) return nothing;
-  if (isAmong(name, SHELLS)) return shell;
-  const entry = entryIn(SYSTEM, name) ?? entryIn(PACKAGE_MANAGERS, name) ?? entryIn(TOOLS, name);
-  return entry === undefined ? compressorNamed(name) : (call) => followEntry(entry, call);
+  return isAmong(name, SHELLS) ? runShell : modelInTable(name);
 }
 
 export function isDeclaredReadOnly({ shell, program, name, args }: Call): boolean {
   return shell.around.readOnly.some((declared) => {
-    const [first, ...rest] = declared.trim().split(/\s+/);
+    const [first, ...rest] = wordsOf(declared);
     return (first === program || first === name) && rest.every((word, at) => word === args[at]);
   });
 }

@@ -2,10 +2,10 @@
 
 import { childOf } from "../../checkout/paths.ts";
 import type { Call } from "../call.ts";
-import { baseName, dirName, isKnown, UNKNOWN } from "../values.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
+import { baseName, dirName } from "../text.ts";
 import { ignoresArguments } from "./dispatch.ts";
-import { someFilesOf } from "./filters.ts";
-import { type Act, type Entry, Query } from "./find_query.ts";
+import { type FindAction, FindQuery, type FoundEntry } from "./find_query.ts";
 
 /** More matches than this stand as "some files below the starting point". */
 const MOST_MATCHES = 500;
@@ -13,24 +13,21 @@ const MOST_MATCHES = 500;
 export function find(call: Call): void {
   const args = call.args.filter((arg, at) => at > 1 || !/^-[HLPE]$/.test(arg));
   const firstTest = args.findIndex((arg) => /^[-(!]/.test(arg)), end = firstTest < 0 ? args.length : firstTest;
-  const roots = end ? args.slice(0, end) : ["."], query = new Query(call, args.slice(end));
-  const matches = (act: Act) => roots.flatMap((root) => search(call, query, root, act));
-  for (const act of query.acts) {
-    const { name, words } = act;
+  const roots = end ? args.slice(0, end) : ["."], query = new FindQuery(call, args.slice(end));
+  const matches = (action: FindAction) => roots.flatMap((root) => search(call, query, root, action));
+  for (const action of query.actions) {
+    const { name, words } = action;
     if (name === "-delete") {
-      call.does(
-        "purge",
-        query.hasTests ? matches(act) : roots.flatMap((root) => whole(call, root)),
-      );
+      call.does("purge", query.hasTests ? matches(action) : roots.flatMap((root) => wholeTree(call, root)));
     } else if (name.startsWith("-f")) call.does("write", words[0]);
-    else if (name === "-printf") call.printsLines(() => matches(act).map((path) => formatted(words[0] ?? "", path)));
-    else if (name.startsWith("-print")) call.printsLines(() => matches(act));
-    else if (words.length && !ignoresArguments(words[0], !!call.streams.output)) execute(call, act, matches(act));
+    else if (name === "-printf") call.printsLines(() => matches(action).map((path) => formatted(words[0] ?? "", path)));
+    else if (name.startsWith("-print")) call.printsLines(() => matches(action));
+    else if (words.length && !ignoresArguments(words[0], !!call.streams.output)) execute(call, action, matches(action));
   }
 }
 
 /** `find . -delete` leaves the directory itself. */
-function whole(call: Call, root: string): string[] {
+function wholeTree(call: Call, root: string): string[] {
   if (baseName(root) !== ".") return [root];
   return call.disk.list(call.path(root))?.map(({ name }) => childOf(root, name)) ?? [root];
 }
@@ -40,27 +37,27 @@ function formatted(format: string, path: string): string {
   return format.replace(/\\[n0]$/, "").replace(/%(.)/g, (_, letter) => fields[letter] ?? UNKNOWN);
 }
 
-function execute(call: Call, { name, words, isBatch }: Act, paths: readonly string[]): void {
+function execute(call: Call, { name, words, isBatch }: FindAction, paths: readonly string[]): void {
   if (isBatch && !name.endsWith("dir")) {
     if (paths.length) call.runs(words.flatMap((word) => word === "{}" ? paths : [word]));
     return;
   }
   for (const path of paths) {
     const [from, file] = name.endsWith("dir") ? [call.within(dirName(path)), `./${baseName(path)}`] : [call, path];
-    from.runs(words.map((word) => call.disk.budget.spendText(word.replaceAll("{}", () => file))));
+    from.runs(words.map((word) => call.budget.spendText(word.replaceAll("{}", () => file))));
   }
 }
 
-/** The paths below `root` that reach `act`. One that only might is left unnamed, and so is only a `maybe`. */
-function search(call: Call, query: Query, root: string, act: Act): string[] {
+/** The paths below `root` that reach `action`. One that only might is left unnamed, and so is only a `maybe`. */
+function search(call: Call, query: FindQuery, root: string, action: FindAction): string[] {
   const { disk } = call, found = new Set<string>();
   if (!isKnown(call.path(root))) return [root];
-  const visit = (entry: Entry): boolean => {
-    const { reach, isPruned } = query.judge(entry, act), { path, depth } = entry;
+  const visit = (entry: FoundEntry): boolean => {
+    const { reach, isPruned } = query.judge(entry, action), { path, depth } = entry;
     const entries = entry.type === "d" && !isPruned && depth < query.deepest ? disk.list(call.path(path)) : [];
     if (!entries) return false;
     // -delete only takes a directory that is empty; what is in it is matched on its own.
-    const isKept = () => act.name === "-delete" && entry.type === "d" && disk.list(call.path(path))?.length !== 0;
+    const isKept = () => action.name === "-delete" && entry.type === "d" && disk.list(call.path(path))?.length !== 0;
     if (reach !== false && !isKept()) found.add(reach ? path : childOf(depth ? dirName(path) : path, UNKNOWN));
     return found.size <= MOST_MATCHES && entries.every(({ name, isDirectory, isSymlink }) => {
       const child = childOf(path, name), followed = isSymlink && call.args.includes("-L") && depth < 8;
@@ -71,6 +68,6 @@ function search(call: Call, query: Query, root: string, act: Act): string[] {
   const isLink = !root.endsWith("/") && !/^-[HL]$/.test(call.args[0]) && disk.isLink(call.path(root));
   const type = isLink ? "l" : call.isDirectory(root) ? "d" : "f";
   const isComplete = !call.exists(root) || visit({ path: root, depth: 0, type });
-  if (!isComplete) return (query.names.length ? query.names : [""]).map((name) => someFilesOf(call, root, name));
-  return found.size || !disk.isUnsettled(call.path(root)) ? [...found] : [childOf(root, UNKNOWN)];
+  if (!isComplete) return (query.names.length ? query.names : [""]).map((name) => call.someFilesAt(root, name));
+  return found.size || !call.isUnsettled(root) ? [...found] : [childOf(root, UNKNOWN)];
 }

@@ -1,17 +1,18 @@
 /** The expression of a `find` command. A test that is not modelled has no answer, which spreads as in SQL. @module */
 
 import type { Call } from "../call.ts";
+import { isKnown } from "../gaps.ts";
 import { Pattern } from "../pattern.ts";
-import { baseName, isAmong, isKnown } from "../values.ts";
+import { baseName, isAmong } from "../text.ts";
 
-export interface Entry {
+export interface FoundEntry {
   readonly path: string;
   readonly depth: number;
   readonly type: "f" | "d" | "l";
 }
 
 /** Something that `find` does with a match. */
-export interface Act {
+export interface FindAction {
   readonly name: string;
   readonly words: readonly string[];
   readonly isBatch?: boolean;
@@ -19,31 +20,31 @@ export interface Act {
 
 type Answer = boolean | undefined;
 /** `isSure` says that the tests on the way here all had an answer. */
-type Test = (entry: Entry, isSure: boolean) => Answer;
+type Test = (entry: FoundEntry, isSure: boolean) => Answer;
 
 const SWITCHES = "-depth -xdev -mount -follow -noleaf -daystart -true -ls -quit -ignore_readdir_race";
 const BARE_TESTS = "-readable -writable -executable -nouser -nogroup";
 const BYTES: Record<string, number> = { c: 1, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 
-export class Query {
-  readonly acts: Act[] = [];
+export class FindQuery {
+  readonly actions: FindAction[] = [];
   hasTests = false;
   deepest = Infinity;
   #shallowest = 0;
   #at = 0;
-  #reached = new Map<Act | "prune", Answer>();
+  #reached = new Map<FindAction | "prune", Answer>();
   readonly #test: Test;
 
   constructor(readonly call: Call, readonly args: readonly string[]) {
     const test = this.#either();
-    this.#test = this.acts.length ? test : both(test, this.#act({ name: "-print", words: [] }));
+    this.#test = this.actions.length ? test : both(test, this.#action({ name: "-print", words: [] }));
   }
 
-  judge(entry: Entry, act: Act): { reach: Answer; isPruned: boolean } {
-    this.call.disk.budget.spend(this.args.length);
+  judge(entry: FoundEntry, action: FindAction): { reach: Answer; isPruned: boolean } {
+    this.call.budget.spend(this.args.length);
     this.#reached = new Map();
     if (entry.depth >= this.#shallowest) this.#test(entry, true);
-    return { reach: this.#reached.has(act) && this.#reached.get(act), isPruned: !!this.#reached.get("prune") };
+    return { reach: this.#reached.has(action) && this.#reached.get(action), isPruned: !!this.#reached.get("prune") };
   }
 
   /** The name patterns that pick matches, and do not rule them out. */
@@ -65,8 +66,8 @@ export class Query {
   #all(): Test {
     let test: Test = () => true;
     while (this.#at < this.args.length && !isAmong(this.args[this.#at], "-o -or , )")) {
-      this.call.disk.budget.spend(1000); // Bounds the depth of the chain of tests.
-      if (!this.#takes("-a -and")) test = both(test, this.call.disk.budget.nested(() => this.#one()));
+      this.call.budget.spend(1000); // Bounds the depth of the chain of tests.
+      if (!this.#takes("-a -and")) test = both(test, this.call.budget.nested(() => this.#one()));
     }
     return test;
   }
@@ -74,14 +75,14 @@ export class Query {
   #one(): Test {
     const name = this.args[this.#at++] ?? "";
     if (isAmong(name, SWITCHES)) return () => true;
-    if (isAmong(name, "-delete -print -print0")) return this.#act({ name, words: [] });
+    if (isAmong(name, "-delete -print -print0")) return this.#action({ name, words: [] });
     if (isAmong(name, "-exec -execdir -ok -okdir")) return this.#command(name);
     if (isAmong(name, "-printf -fprint -fprint0 -fls -fprintf")) {
-      return this.#act({ name, words: this.args.slice(this.#at, this.#at += name === "-fprintf" ? 2 : 1) });
+      return this.#action({ name, words: this.args.slice(this.#at, this.#at += name === "-fprintf" ? 2 : 1) });
     }
     this.hasTests = true;
-    if (name === "!" || name === "-not") return not(this.call.disk.budget.nested(() => this.#one()));
-    if (name === "-prune") return this.#act("prune");
+    if (name === "!" || name === "-not") return not(this.call.budget.nested(() => this.#one()));
+    if (name === "-prune") return this.#action("prune");
     if (name === "-empty") return (entry) => this.#isEmpty(entry);
     if (name !== "(") {
       return isAmong(name, BARE_TESTS) ? () => undefined : this.#valued(name, this.args[this.#at++] ?? "");
@@ -91,10 +92,10 @@ export class Query {
     return group;
   }
 
-  #act(act: Act | "prune", answer: () => Answer = () => true): Test {
-    if (act !== "prune") this.acts.push(act);
+  #action(action: FindAction | "prune", answer: () => Answer = () => true): Test {
+    if (action !== "prune") this.actions.push(action);
     return (_, isSure) => {
-      this.#reached.set(act, isSure || undefined);
+      this.#reached.set(action, isSure || undefined);
       return answer();
     };
   }
@@ -104,10 +105,13 @@ export class Query {
     const isEnd = (at: number) => args[at] === ";" || (args[at] === "+" && args[at - 1] === "{}");
     while (this.#at < args.length && !isEnd(this.#at)) this.#at++;
     this.hasTests = true;
-    return this.#act({ name, words: args.slice(start, this.#at), isBatch: args[this.#at++] === "+" }, () => undefined);
+    return this.#action(
+      { name, words: args.slice(start, this.#at), isBatch: args[this.#at++] === "+" },
+      () => undefined,
+    );
   }
 
-  #isEmpty({ path, type }: Entry): boolean {
+  #isEmpty({ path, type }: FoundEntry): boolean {
     const { disk } = this.call, place = this.call.path(path);
     return type === "d" ? disk.list(place)?.length === 0 : disk.stat(place)?.size === 0;
   }
@@ -127,7 +131,7 @@ export class Query {
       return ({ path }) => compares(Math.ceil((stat(path)?.size ?? 0) / (BYTES[value.slice(-1)] ?? 512)), value);
     } else if (/^-i?(name|path|wholename)$/.test(name)) {
       const cased = (text: string) => name[1] === "i" ? text.toLowerCase() : text;
-      const pattern = new Pattern(cased(value), disk.budget), isName = /^-i?name/.test(name);
+      const pattern = new Pattern(cased(value), call.budget), isName = /^-i?name/.test(name);
       return ({ path }) => pattern.matches(cased(isName ? baseName(path) : path));
     } else return () => undefined;
     return () => true;

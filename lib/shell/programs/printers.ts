@@ -1,10 +1,11 @@
 /** Programs whose output a later part of the command may use as a path. @module */
 
 import { childOf } from "../../checkout/paths.ts";
-import { sequence } from "../braces.ts";
+import { sequence } from "../bash/braces.ts";
 import type { Call, Model } from "../call.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
 import { Options } from "../options.ts";
-import { baseName, dirName, isKnown, UNKNOWN } from "../values.ts";
+import { baseName, dirName } from "../text.ts";
 
 export const PRINTERS: Record<string, Model> = {
   echo,
@@ -58,11 +59,11 @@ function printf(call: Call): void {
     let result = "", used = 0;
     for (let before = -1; used > before && (before < 0 || used < values.length);) {
       before = used;
-      result += call.disk.budget.spendText(
+      result += call.budget.spendText(
         unescaped(format).replace(/%([-+ #.\d]{0,9})([a-z%])/gi, (_, width, kind) => {
           if (kind === "%") return "%";
           const value = values[used++] ?? "";
-          return width ? UNKNOWN : call.disk.budget.spendText(value);
+          return width ? UNKNOWN : call.budget.spendText(value);
         }),
       );
     }
@@ -101,7 +102,7 @@ function mktemp(call: Call): void {
   const isTemporary = !template || options.has("-t --tmpdir");
   const directory = options.value("-p --tmpdir") ?? (isTemporary ? shell.get("TMPDIR") || "/tmp" : ".");
   const named = template?.startsWith("/") ? template : childOf(directory, template ?? "tmp.XXXXXX");
-  const path = call.path(`${named}${disk.freshCount || ""}`);
+  const path = call.path(`${named}${disk.freshCount || ""}`); // The count tells one name from the next.
   if (!options.has("-u --dry-run")) {
     call.does("touch", path);
     disk.noteFresh(path);

@@ -2,10 +2,10 @@
 
 import type { Call, Model } from "../call.ts";
 import { Options } from "../options.ts";
-import { Input, type Status } from "../state.ts";
-import { baseName, dirName, isAmong, linesOf, quotedForShell } from "../values.ts";
+import type { Status } from "../shell.ts";
+import { Input } from "../streams.ts";
+import { baseName, dirName, isAmong, linesOf, quotedForShell } from "../text.ts";
 import { ignoresArguments } from "./dispatch.ts";
-import { someFilesOf } from "./filters.ts";
 
 export const RUNNERS: Record<string, Model> = { xargs, parallel, flock, fd, fdfind: fd };
 
@@ -29,13 +29,8 @@ function xargs(call: Call): void {
   else for (let at = 0; at < items.length; at += size) runs([...words, ...items.slice(at, at + size)]);
 }
 
-function filled(
-  call: Call,
-  words: readonly string[],
-  slot: string | RegExp,
-  value: (slot: string) => string,
-): string[] {
-  return words.map((word) => word.replaceAll(slot, (found) => call.disk.budget.spendText(value(found))));
+function filled(call: Call, words: readonly string[], slot: string | RegExp, fill: (slot: string) => string): string[] {
+  return words.map((word) => word.replaceAll(slot, (found) => call.budget.spendText(fill(found))));
 }
 
 /** The placeholders that `parallel` and `fd` share. Without one, the item comes last. */
@@ -72,7 +67,7 @@ function fd(outer: Call): void {
   const roots = [...options.operands.slice(1), ...options.values("--search-path")];
   const [word = ""] = options.operands, extension = options.value("-e --extension");
   const name = (/^\w+$/.test(word) ? `${word}*` : "") + (extension ? `.${extension}` : "");
-  const paths = () => (roots.length ? roots : ["."]).map((root) => someFilesOf(call, root, name));
+  const paths = () => (roots.length ? roots : ["."]).map((root) => call.someFilesAt(root, name));
   if (start < 0) return call.printsLines(paths);
   const words = outer.args.slice(start + 1).filter((word) => word !== ";");
   for (const path of paths()) call.runs(withItem(call, words, path));

@@ -4,12 +4,15 @@ import { childOf, upFrom } from "../../checkout/paths.ts";
 import { ifReadable } from "../../files.ts";
 import type { Call } from "../call.ts";
 import { assumeTheWorst } from "../cautious.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
 import { Options } from "../options.ts";
-import type { Status } from "../state.ts";
-import { baseName, entryOf, isKnown, quotedForShell, UNKNOWN, wordsOf } from "../values.ts";
+import type { Status } from "../shell.ts";
+import { baseName, entryOf, isAmong, quotedForShell, wordsOf } from "../text.ts";
 import { assumeConventions } from "./unknown.ts";
 
-export function shell(call: Call): Status | void {
+export const SHELLS = "sh bash zsh dash ksh ash";
+
+export function runShell(call: Call): Status | void {
   const args = call.args.map((arg) => /^\+\w+$/.test(arg) ? `-${arg.slice(1)}` : arg);
   const options = new Options(args, "-o -O --rcfile --init-file", { ordered: true }), { operands } = options;
   if (options.has("-n")) return;
@@ -30,7 +33,7 @@ export function runFile(call: Call): Status | void {
   const words = [call.program, ...call.args], source = call.content(call.program)();
   const line = /^#!(.{1,200})/.exec(source)?.[1] ?? "sh";
   const interpreter = wordsOf(line).map(baseName).find((word) => word !== "env" && word[0] !== "-") ?? "";
-  if (/^(ba|z|da|k)?sh$/.test(interpreter)) return followFile(call, words, source);
+  if (isAmong(interpreter, SHELLS)) return followFile(call, words, source);
   return /^(python|node|ruby|perl)/.test(interpreter) ? call.runs([interpreter, ...words]) : assumeConventions(call);
 }
 
@@ -49,7 +52,7 @@ export function runPackageScript(call: Call, [name, ...args]: readonly string[])
   } else if (call.name !== "npm") {
     // Yarn, pnpm and Bun fall back on a program of that name.
     return call.runs([name, ...call.args.slice(call.args.indexOf(name) + 1)]);
-  } else if (!scripts || !isKnown(name) || name === "start" || call.disk.isUnsettled(inside.path("package.json"))) {
+  } else if (!scripts || !isKnown(name) || name === "start" || inside.isUnsettled("package.json")) {
     inside.does("maybe", ".");
   }
 }

@@ -2,10 +2,10 @@
 
 import type { Budget } from "../budget.ts";
 import type { Call } from "../call.ts";
+import { UNKNOWN } from "../gaps.ts";
 import { Options } from "../options.ts";
-import { UNKNOWN } from "../values.ts";
-import { filters } from "./filters.ts";
-import { regexOf } from "./regex.ts";
+import { regexOf } from "../regex.ts";
+import { printFiltered } from "./filters.ts";
 
 /** Longer scripts are read only this far. */
 const MOST_READ = 4000;
@@ -19,7 +19,7 @@ type Command = Partial<Record<"address" | "from" | "to" | "flags" | "file" | "ot
 export function sed(call: Call): void {
   // BSD's -i takes its suffix as the next word, if a script and a file still follow.
   const isSuffix = (arg: string, at: number) =>
-    /^(\.\w+)?$/.test(arg) && /^-\w*i$/.test(call.args[at - 1] ?? "") && call.args.length > 3;
+    call.args.length > 3 && (!arg || arg[0] === ".") && /^-\w*i (\.\w+)?$/.test(`${call.args[at - 1]} ${arg}`);
   const args = call.args.filter((arg, at) => !isSuffix(arg, at));
   const options = new Options(args, "-e --expression -f --file -l", { attached: "-i" });
   const isInline = !options.has("-e --expression -f --file"), files = options.operands.slice(isInline ? 1 : 0);
@@ -28,8 +28,8 @@ export function sed(call: Call): void {
     [...script.slice(0, MOST_READ).matchAll(new RegExp(COMMAND, "g"))].map(({ groups }) => groups!)
       .filter(({ mark, file, other }) => mark ?? file ?? other);
   if (options.has("-i --in-place")) call.does(options.has("--follow-symlinks") ? "write" : "replace", files);
-  else filters(call, files, (lines) => script ? printed(commands(), lines, options, call.disk.budget) : [UNKNOWN]);
-  if (/[wW] /.test(script)) call.does("write", commands().flatMap(({ file }) => file ?? []));
+  else printFiltered(call, files, (lines) => script ? printed(commands(), lines, options, call.budget) : [UNKNOWN]);
+  if (script.toLowerCase().includes("w ")) call.does("write", commands().flatMap(({ file }) => file ?? []));
 }
 
 function printed(commands: readonly Command[], lines: readonly string[], options: Options, budget: Budget): string[] {

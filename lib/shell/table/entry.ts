@@ -17,17 +17,25 @@
  * @module
  */
 
-import type { Call } from "../call.ts";
-import type { Action } from "../disk.ts";
+import type { Call, Model } from "../call.ts";
+import { isKnown, SOME_FILES } from "../gaps.ts";
+import type { Action } from "../ledger.ts";
 import { Options } from "../options.ts";
-import type { Status } from "../state.ts";
-import { dirName, entryOf, isAmong, isKnown, SOME_FILES, wordsOf } from "../values.ts";
+import type { Status } from "../shell.ts";
+import { dirName, entryOf, isAmong, wordsOf } from "../text.ts";
+import { PACKAGE_MANAGERS } from "./packages.ts";
+import { SYSTEM } from "./system.ts";
+import { TOOLS } from "./tools.ts";
 import { VERBS } from "./verbs.ts";
 
+export function modelInTable(name: string): Model | undefined {
+  const entry = entryIn(SYSTEM, name) ?? entryIn(PACKAGE_MANAGERS, name) ?? entryIn(TOOLS, name);
+  return entry === undefined ? undefined : (call) => followEntry(entry, call);
+}
+
 /** The text of the entry for `name`, after its colon. */
-export function entryIn(table: string, name: string): string | undefined {
-  if (!/^[\w+.-]+$/.test(name)) return undefined;
-  for (let at = table.indexOf(name); at >= 0; at = table.indexOf(name, at + 1)) {
+function entryIn(table: string, name: string): string | undefined {
+  for (let at = table.indexOf(name); name && at >= 0; at = table.indexOf(name, at + 1)) {
     const start = table.lastIndexOf("\n", at) + 1, colon = table.indexOf(":", start);
     if (table[start] === " " || at > colon || !isAmong(name, table.slice(start, colon))) continue;
     let end = table.indexOf("\n", colon);
@@ -36,12 +44,12 @@ export function entryIn(table: string, name: string): string | undefined {
   }
 }
 
-export function followEntry(entry: string, outer: Call): Status | void {
+function followEntry(entry: string, outer: Call): Status | void {
   const [header, ...rules] = entry.replaceAll(",\n    ", ",").replaceAll("\n    ", " ").split("\n");
   const traits = wordsOf(header), syntax = { ordered: traits.includes("ordered"), words: traits.includes("words") };
-  const valued = wordsOf([header, ...rules.map((rule) => rule.split("=>")[1])].join(" "))
-    .flatMap((word) => word.split(/[:|,=]/).filter((name) => name[0] === "-")).join(" ");
-  const args = traits.includes("dashes") ? outer.args.filter((arg) => !/^(--$|\+)/.test(arg)) : outer.args;
+  // An option that is named anywhere but in a condition takes a value.
+  const valued = wordsOf([header, ...rules.map((rule) => rule.split("=>")[1])].join(" "), ":|,=").join(" ");
+  const args = traits.includes("dashes") ? outer.args.filter((arg) => arg !== "--" && arg[0] !== "+") : outer.args;
   let options = new Options(args, valued, syntax);
   const [steps, skipped] = firstRule(rules, options, outer);
   const allSteps = [...traits.filter((trait) => trait.includes(":")), ...steps].map((step) => step.split(":"));
@@ -56,7 +64,7 @@ export function followEntry(entry: string, outer: Call): Status | void {
     const choices = target.split("|").map((choice) => select(choice, options, operands, call));
     const values = choices.find((found) => found.length) ?? [];
     const special = entryOf(VERBS, verb);
-    if (verb === "cd") call = values.reduce((from, directory) => from.within(directory), call);
+    if (verb === "cd") call = call.withinEach(values);
     else if (verb === "rewrite") call.does(verb, values.map((value) => withWildcardsAsGap(value, call)));
     else if (!special) call.does(verb as Action, values);
     else if (values.length) status = special(call, values);
@@ -67,7 +75,7 @@ export function followEntry(entry: string, outer: Call): Status | void {
 /** The steps of the first rule that holds, and how many operands were subcommands. */
 function firstRule(rules: readonly string[], options: Options, { shell }: Call): [string[], number] {
   for (const rule of rules) {
-    const [conditions, steps] = rule.split("=>").map(wordsOf);
+    const [conditions, steps] = rule.split("=>").map((side) => wordsOf(side));
     let skipped = 0;
     const holds = conditions.every((condition) => {
       const isNegated = condition[0] === "!", names = condition.slice(isNegated ? 1 : 0).replaceAll(",", " ");

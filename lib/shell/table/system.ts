@@ -72,7 +72,13 @@ shuf base64 sdiff cloc psql flake8 pylint gitleaks trivy xsv qsv: write:-o,--out
 less: write:-O,--log-file
 xxd: words -l,-s,-c,-g,-o,-n= write:2
 json.tool: --indent= write:2
-zip: -x,-i,-P,-n,-t=
+gzip pigz gunzip unpigz: compress:gz
+bzip2 pbzip2 bunzip2: compress:bz2
+xz unxz lzma unlzma: compress:xz
+zstd unzstd: compress:zst
+brotli: compress:br
+lz4: compress:lz4
+zip: -x,--exclude,-i,--include,-P,--password,-n,-t=
   -sf,--show-files =>
   -m,--move => write:1 purge:2+
   => write:1

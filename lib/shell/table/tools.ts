@@ -64,16 +64,17 @@ tsc vue-tsc tsgo: words --target,--module,--lib,--rootDir=
   => beside:-p,--project|found|.
 esbuild: write:--outfile build:--outdir
 babel swc terser uglifyjs postcss tailwindcss lessc: -i= write:-o,--out-file,--output build:-d,--out-dir,--dir
-sass: write:2
+sass: -s,--style,-I,--load-path= write:2
 vite next nuxt astro webpack rollup parcel tsup ng svelte-kit gatsby eleventy hugo jekyll mkdocs storybook:
-    -c,--config,--mode,--port=
+    -c,--config,--mode,--port,--base,--target,--configuration,--logLevel=
   build -o,--outDir,--out-dir,--output-path,--site-dir,--destination =>
     build:-o,--outDir,--out-dir,--output-path,--site-dir,--destination
-  build => build:1|.
+  build,new => build:1|.
   => unknown:.
-sphinx-build: -b,-M,-c,-D= build:2
+sphinx-build: -b,--builder,-M,-c,-d,-D,-j,--jobs,-t= build:2
 jest vitest mocha ava playwright cypress rspec phpunit tox nox: -c,--config,-t,-g,--grep,-e= cd:--root,--rootDir
   --listTests,--list,--showConfig =>
+  list =>
   => unknown:.
 pytest py.test doctest: -k,-m,-p,-c,-n,-o,-W,--ignore,--deselect,--tb= write:--junitxml,--junit-xml,--html
     maybe:--basetemp,--rootdir
@@ -103,7 +104,7 @@ cmake: -S,-G,-D,--target,--config,-j,--preset=
   -P => maybe:.
   --install => build:--prefix
   => build:-B,--build|.
-meson: cd:-C
+meson: -D,--buildtype,--prefix,--backend,--cross-file,--native-file= cd:-C
   setup => build:1|.
   => maybe:.
 gradle gradlew mvn mvnw sbt ant bazel bazelisk buck2 xcodebuild lein zig: cd:-p,--project-dir

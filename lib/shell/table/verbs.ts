@@ -4,11 +4,12 @@ import type { Call } from "../call.ts";
 import { GitCall } from "../git/call.ts";
 import { shelveBriefly } from "../git/stash.ts";
 import { Options } from "../options.ts";
-import { isOwn, own } from "../programs/own.ts";
+import { compress } from "../programs/archives.ts";
+import { isOwn, runOwn } from "../programs/own.ts";
 import { runPackageScript } from "../programs/scripts.ts";
 import { assumeConventions } from "../programs/unknown.ts";
-import type { Status } from "../state.ts";
-import { dirName } from "../values.ts";
+import type { Status } from "../shell.ts";
+import { dirName } from "../text.ts";
 
 export const VERBS: Record<string, (call: Call, values: readonly string[]) => Status | void> = {
   /** Starts a program, after any `NAME=value` words. */
@@ -22,7 +23,9 @@ export const VERBS: Record<string, (call: Call, values: readonly string[]) => St
   /** Copies, where either side may be `host:path`. */
   copy: (call, paths) => call.runs(["scp", "--", ...paths]),
   /** Runs a script of `package.json`. */
-  script: (call, words) => runPackageScript(call, words),
+  script: runPackageScript,
+  /** Packs or unpacks files that end in the suffix. */
+  compress,
   /** Treats the program as one that the table lacks. */
   unknown: (call) => assumeConventions(call),
   /** Adds files to each directory, or next to each file. */
@@ -49,7 +52,7 @@ function run(outer: Call, words: readonly string[]): Status | void {
   const start = words.findIndex((word) => !/^\w+=|^-$/.test(word));
   if (start < 0) return;
   const call = outer.within(undefined, words.slice(0, start)), [program, ...args] = words.slice(start);
-  if (isOwn(call, program)) return own(call, args);
+  if (isOwn(call, program)) return runOwn(call, args);
   // A package runner takes `@scope/name@version` for `name`.
   return call.runs([/^(?:npm:)?(?:@[\w.-]+\/)?([\w.-]+)(@[^/]*)?$/.exec(program)?.[1] ?? program, ...args]);
 }
@@ -62,7 +65,7 @@ function mount(call: Call, mounts: readonly string[]): void {
 
 function mkdir(call: Call, paths: readonly string[]): void {
   for (const path of paths) {
-    if (!call.isDirectory(path) || call.disk.isUnsettled(call.path(path))) call.does("touch", path);
+    if (!call.isDirectory(path) || call.isUnsettled(path)) call.does("touch", path);
     call.disk.noteDirectory(call.path(path));
   }
 }

@@ -1,9 +1,11 @@
 /** Decides `test`, `[` and `[[` where the answer is already certain. @module */
 
 import type { TestExpression } from "unbash";
-import { Pattern } from "./pattern.ts";
-import type { Shell, Status } from "./state.ts";
-import { isAmong, isKnown } from "./values.ts";
+import { LONGEST_PATH } from "../budget.ts";
+import { isKnown } from "../gaps.ts";
+import { Pattern } from "../pattern.ts";
+import type { Shell, Status } from "../shell.ts";
+import { isAmong } from "../text.ts";
 import { expandPattern, expandText } from "./words.ts";
 
 const statusOf = (isTrue: boolean): Status => isTrue ? "ok" : "failed";
@@ -26,7 +28,7 @@ export function testArguments(args: readonly string[], shell: Shell): Status {
 
 function testOne(operator: string, operand: string, shell: Shell): Status {
   if (operator === "-z" || operator === "-n") return statusOf((operand === "") === (operator === "-z"));
-  if (!isAmong(operator, "-e -f -d") || !operand || shell.disk.isUnsettled(shell.path(operand))) return "either";
+  if (!isAmong(operator, "-e -f -d") || !operand || shell.ledger.isUnsettled(shell.path(operand))) return "either";
   const info = shell.disk.stat(shell.path(operand));
   return statusOf(!!info && (operator === "-e" || (operator === "-d" ? info.isDirectory : info.isFile)));
 }
@@ -37,10 +39,10 @@ export function testExpression(test: TestExpression, shell: Shell): Status {
       return testArguments([test.operator, expandText(test.operand, shell)], shell);
     case "TestBinary": {
       const left = expandText(test.left, shell), right = expandPattern(test.right, shell);
-      if (!isAmong(test.operator, "= == !=") || !isKnown(left + right) || left.length > 1024) {
+      if (!isAmong(test.operator, "= == !=") || !isKnown(left + right) || left.length > LONGEST_PATH) {
         return testArguments([left, test.operator, right], shell);
       }
-      return statusOf(new Pattern(right, shell.disk.budget).matches(left) === (test.operator !== "!="));
+      return statusOf(new Pattern(right, shell.budget).matches(left) === (test.operator !== "!="));
     }
     case "TestLogical": {
       const statuses = test.operands.map((operand) => testExpression(operand, shell));

@@ -1,19 +1,21 @@
 /** The builtins that change what the shell remembers or where it goes next. The others are programs. @module */
 
-import { Call } from "./call.ts";
+import { Call } from "../call.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
+import { Options } from "../options.ts";
+import type { Shell } from "../shell.ts";
+import { linesOf, splitAtEquals } from "../text.ts";
 import { invoke } from "./command.ts";
 import { testArguments } from "./conditions.ts";
+import { changeDirectory, popDirectory, pushDirectory } from "./directories.ts";
 import { parseScript, runList } from "./interpret.ts";
-import { resumed } from "./loops.ts";
-import { Options } from "./options.ts";
-import type { Shell, Status } from "./state.ts";
-import { entryOf, folded, isKnown, linesOf, UNKNOWN } from "./values.ts";
+import { resumeAfter } from "./loops.ts";
 import { splitFields } from "./words.ts";
 
 /** Gives the shells it ends in, or nothing to go on in the same one. */
 type Builtin = (call: Call) => Shell[] | void;
 
-const BUILTINS: Record<string, Builtin> = {
+export const BUILTINS: Record<string, Builtin> = {
   cd: changeDirectory,
   pushd: pushDirectory,
   popd: popDirectory,
@@ -63,58 +65,22 @@ const BUILTINS: Record<string, Builtin> = {
   exec: runUnaliased,
 };
 
-export function builtinNamed(name: string): Builtin | undefined {
-  return entryOf(BUILTINS, name);
-}
-
-function changeDirectory(call: Call): void {
-  const { shell } = call, options = new Options(call.args), [target = shell.get("HOME")] = options.operands;
-  const named = (target === "-" ? shell.get("OLDPWD") : target) ?? UNKNOWN;
-  const bases = /^[./]/.test(named) ? [] : shell.get("CDPATH")?.split(":").filter(Boolean) ?? [];
-  const found = bases.map((base) => `${base}/${named}`).find((path) => call.isDirectory(path));
-  shell.status = enter(found ?? named, shell, options.has("-P"));
-}
-
-function enter(target: string, shell: Shell, isPhysical = false): Status {
-  // Several lines mean that we could not tell which one a filter keeps.
-  const { disk } = shell, written = shell.path(target.includes("\n") ? UNKNOWN : target);
-  const logical = isKnown(written) ? folded(written) : written;
-  const isThere = disk.isDirectory(logical);
-  if (!isThere && !disk.isDirectory(written) && !disk.isUnsettled(logical)) return "failed";
-  shell.set("OLDPWD", [shell.cwd]);
-  const followsLinks = isKnown(written) && (isPhysical || (!isThere && disk.isDirectory(written)));
-  shell.remember({ cwd: followsLinks ? disk.resolve(written) : logical });
-  return isThere ? "ok" : "likely";
-}
-
-function pushDirectory({ shell, args }: Call): void {
-  const { cwd, directoryStack } = shell.memory, [target] = new Options(args).operands;
-  shell.status = enter(target ?? directoryStack[0] ?? UNKNOWN, shell);
-  if (shell.status !== "failed") shell.remember({ directoryStack: [cwd, ...directoryStack.slice(target ? 0 : 1)] });
-}
-
-function popDirectory({ shell }: Call): void {
-  const [top, ...directoryStack] = shell.memory.directoryStack;
-  shell.status = top ? enter(top, shell.remember({ directoryStack })) : "failed";
-}
-
 function leave({ shell, program, args: [code] }: Call): void {
   shell.leaving = program as Shell["leaving"];
   if (code) shell.status = code === "0" ? "ok" : isKnown(code) ? "failed" : "either";
 }
 
 /** Notes that `builtin` declares a variable, so that a local one is put back when its function returns. */
-export function declare(builtin: string, name: string, shell: Shell): void {
+export function noteDeclaration(builtin: string, name: string, shell: Shell): void {
   const { hidden, variables } = shell.memory;
   if (builtin === "export" || builtin === "readonly" || hidden.has(name)) return;
   shell.remember({ hidden: new Map(hidden).set(name, variables.get(name)) });
 }
 
 function declareAll({ shell, program, args }: Call): void {
-  for (const operand of new Options(args).operands) {
-    const [name] = operand.split("=", 1);
-    declare(program, name, shell);
-    if (name !== operand) shell.set(name, [operand.slice(name.length + 1)]);
+  for (const [name, value] of new Options(args).operands.map(splitAtEquals)) {
+    noteDeclaration(program, name, shell);
+    if (value !== undefined) shell.set(name, [value]);
   }
   shell.status = "ok";
 }
@@ -149,12 +115,12 @@ function source(call: Call): Shell[] | void {
   if (/(^|\/)(activate|nvm\.sh|\.\w*(rc|profile)|\.cargo\/env)$/.test(file)) return [shell.ending("likely")];
   const { parameters } = shell.memory, statements = parseScript(call.content(file)(), shell);
   shell.remember({ parameters: [file, ...args.length ? args : parameters.slice(1)] });
-  return resumed("return", runList(statements, shell, streams)).map((end) => end.remember({ parameters }));
+  return resumeAfter("return", runList(statements, shell, streams)).map((end) => end.remember({ parameters }));
 }
 
 function runUnaliased(call: Call): Shell[] | void {
   const { shell, streams } = call, options = new Options(call.args, "-a", { ordered: true });
   if (options.has("-v -V")) call.printsLines(() => options.operands);
   if (options.has("-v -V") || !options.operands.length) return [shell.ending("either")];
-  return shell.disk.budget.nested(() => invoke(new Call(options.operands, shell, streams), false));
+  return shell.budget.nested(() => invoke(new Call(options.operands, shell, streams), false));
 }

@@ -1,8 +1,8 @@
 /** The regular expressions of grep, sed and awk, as far as they are simple enough that matching cannot hang. @module */
 
-import { ifReadable } from "../../files.ts";
-import type { Budget } from "../budget.ts";
-import { entryOf } from "../values.ts";
+import { ifReadable } from "../files.ts";
+import type { Budget } from "./budget.ts";
+import { entryOf } from "./text.ts";
 
 const LONGEST_SOURCE = 200;
 const LONGEST_LINE = 500;

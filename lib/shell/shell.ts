@@ -3,9 +3,13 @@
 import type { Function as FunctionNode } from "unbash";
 import { absolute, type Environment } from "../checkout/paths.ts";
 import { ifReadable } from "../files.ts";
-import { numberIn } from "./arithmetic.ts";
+import { numberIn } from "./bash/arithmetic.ts";
+import type { Budget } from "./budget.ts";
 import type { Disk } from "./disk.ts";
-import { type Lazy, once, UNKNOWN } from "./values.ts";
+import { UNKNOWN } from "./gaps.ts";
+import type { GitNotes } from "./git/call.ts";
+import type { Ledger } from "./ledger.ts";
+import { isAmong } from "./text.ts";
 
 /** How a command ends. An ordinary program is `likely` to succeed; a question such as `grep -q` goes `either` way. */
 export type Status = "ok" | "failed" | "likely" | "either";
@@ -14,9 +18,12 @@ export type Status = "ok" | "failed" | "likely" | "either";
 export interface Surroundings {
   /** The whole command line. */
   readonly command: string;
-  readonly disk: Disk;
   readonly env: Environment;
   readonly readOnly: readonly string[];
+  readonly budget: Budget;
+  readonly disk: Disk;
+  readonly ledger: Ledger;
+  readonly git: GitNotes;
 }
 
 /** A variable's elements. A plain variable has one, and one that was unset has none. */
@@ -52,8 +59,16 @@ export class Shell {
     return new Shell(around, { cwd, variables: none, functions: none, hidden: none, ...lists });
   }
 
+  get budget(): Budget {
+    return this.around.budget;
+  }
+
   get disk(): Disk {
     return this.around.disk;
+  }
+
+  get ledger(): Ledger {
+    return this.around.ledger;
   }
 
   get cwd(): string {
@@ -83,12 +98,12 @@ export class Shell {
     const { variables, parameters, cwd } = this.memory;
     if (name === "@" || name === "*") return parameters.slice(1);
     if (name === "#") return [String(parameters.length - 1)];
-    if (/^\d/.test(name)) return parameters.slice(Number(name), Number(name) + 1);
+    if (parseInt(name) >= 0) return parameters.slice(Number(name), Number(name) + 1);
     if (name === "BASH_SOURCE") return parameters.slice(0, 1);
     if (name === "_") return [this.lastWord];
     if (name === "PWD") return [cwd];
     if (variables.has(name) || name === "OLDPWD" || name === "IFS") return variables.get(name);
-    if (!/^[a-z]/i.test(name) && name.length === 1) return [UNKNOWN];
+    if (isAmong(name, "? $ ! -")) return [UNKNOWN];
     const inherited = ifReadable(() => this.around.env(name));
     return inherited === undefined ? undefined : [inherited];
   }
@@ -119,7 +134,7 @@ export class Shell {
 
   set(name: string, elements: Elements | undefined): void {
     const variables = new Map(this.memory.variables);
-    this.disk.budget.spend(variables.size + (elements?.length ?? 0));
+    this.budget.spend(variables.size + (elements?.length ?? 0));
     variables.delete(`${name}[]`);
     if (elements) variables.set(name, elements);
     else variables.delete(name);
@@ -130,7 +145,7 @@ export class Shell {
 const MOST_SHELLS = 8;
 
 /** Joins the shells that differ only in status. Past the limit, those in one directory forget what they disagree on. */
-export function joined(shells: Shell[]): Shell[] {
+export function joinShells(shells: Shell[]): Shell[] {
   if (shells.length < 2) return shells;
   const kept: Shell[] = [];
   const isCrowded = shells.length > MOST_SHELLS;
@@ -146,36 +161,4 @@ export function joined(shells: Shell[]): Shell[] {
     }
   }
   return kept;
-}
-
-/** Standard input, which `read` uses up line by line. */
-export class Input {
-  readonly #text: Lazy;
-  position = 0;
-
-  constructor(text: Lazy = () => UNKNOWN) {
-    this.#text = once(text);
-  }
-
-  rest(): string {
-    return this.#text().slice(this.position);
-  }
-
-  line(): string | undefined {
-    const text = this.#text(), start = this.position;
-    if (start >= text.length) return undefined;
-    const end = text.indexOf("\n", start);
-    this.position = end < 0 ? text.length : end + 1;
-    return text.slice(start, end < 0 ? undefined : end);
-  }
-}
-
-export interface Streams {
-  readonly input: Input;
-  /** Absent when nothing in the command reads the output. */
-  readonly output?: Lazy[];
-}
-
-export function textOf(output: readonly Lazy[], { budget }: Disk): Lazy {
-  return once(() => output.map((piece) => budget.spendText(piece())).join(""));
 }

@@ -7,14 +7,16 @@
 
 import type { AndOr, Case, CompoundList, If, ParsedScript, Pipeline, Statement } from "unbash";
 import { parse } from "unbash";
+import { Unparsable } from "../budget.ts";
+import { isKnown } from "../gaps.ts";
+import { Pattern } from "../pattern.ts";
+import { joinShells, type Shell, type Status } from "../shell.ts";
+import { Input, type Lazy, type Streams, textOf } from "../streams.ts";
 import { testArithmetic } from "./arithmetic.ts";
-import { Unparsable } from "./budget.ts";
-import { runCommand, withRedirections } from "./command.ts";
+import { runCommand } from "./command.ts";
 import { negated, testExpression } from "./conditions.ts";
 import { runCounted, runFor, runWhile } from "./loops.ts";
-import { Pattern } from "./pattern.ts";
-import { Input, joined, type Shell, type Status, type Streams, textOf } from "./state.ts";
-import { isKnown, type Lazy } from "./values.ts";
+import { withRedirections } from "./redirections.ts";
 import { expandPattern, expandText } from "./words.ts";
 
 type Node = Statement | Statement["command"] | CompoundList;
@@ -25,11 +27,11 @@ export function statementsOf(script: ParsedScript | undefined): readonly Stateme
 }
 
 export function parseScript(source: string, shell: Shell): readonly Statement[] {
-  return statementsOf(parse(shell.disk.budget.spendText(source)));
+  return statementsOf(parse(shell.budget.spendText(source)));
 }
 
 export function runList(nodes: readonly Node[], shell: Shell, streams: Streams): Shell[] {
-  return nodes.reduce((shells, node) => each(shells, (next) => run(node, next, streams)), [shell]);
+  return nodes.reduce((shells, node) => stepEach(shells, (next) => runNode(node, next, streams)), [shell]);
 }
 
 /** Runs commands in a copy of `shell`, and then the traps they set. */
@@ -41,16 +43,17 @@ export function runSubshell(nodes: readonly Node[], shell: Shell, streams: Strea
   return ends.every(({ status }) => status === ends[0].status) ? ends[0].status : "either";
 }
 
-export function each(shells: Shell[], step: (shell: Shell) => Shell[]): Shell[] {
-  return joined(shells.flatMap((shell) => shell.leaving ? [shell] : step(shell)));
+/** Takes a step in each shell that is not on its way out. */
+export function stepEach(shells: Shell[], step: (shell: Shell) => Shell[]): Shell[] {
+  return joinShells(shells.flatMap((shell) => shell.leaving ? [shell] : step(shell)));
 }
 
-export function branch(
+export function branchOnStatus(
   shells: Shell[],
   onSuccess: (shell: Shell) => Shell[],
   onFailure: (shell: Shell) => Shell[],
 ): Shell[] {
-  return each(shells, (shell) => [
+  return stepEach(shells, (shell) => [
     ...shell.status === "failed" ? [] : onSuccess(shell.fork("ok")),
     ...shell.status === "ok" ? [] : onFailure(shell.fork("failed")),
   ]);
@@ -58,12 +61,12 @@ export function branch(
 
 const stay = (shell: Shell) => [shell];
 
-export function run(node: Node, shell: Shell, streams: Streams): Shell[] {
-  const inside = (work: () => Shell[]) => shell.disk.budget.nested(work);
-  shell.disk.budget.spend(10);
+export function runNode(node: Node, shell: Shell, streams: Streams): Shell[] {
+  const inside = (work: () => Shell[]) => shell.budget.nested(work);
+  shell.budget.spend(10);
   switch (node.type) {
     case "Statement":
-      if (!node.background) return run(node.command, shell, streams);
+      if (!node.background) return runNode(node.command, shell, streams);
       runSubshell([node.command], shell, streams);
       return [shell.ending("ok")];
     case "Command":
@@ -71,12 +74,12 @@ export function run(node: Node, shell: Shell, streams: Streams): Shell[] {
     case "CompoundList":
       return inside(() => runList(node.commands, shell, streams));
     case "BraceGroup":
-      return run(node.body, shell, streams);
+      return runNode(node.body, shell, streams);
     case "Subshell":
     case "Coproc":
       return [shell.ending(runSubshell([node.body], shell, streams))];
     case "Redirected":
-      return withRedirections(node.redirects, shell, streams, (inner) => run(node.command, shell, inner));
+      return withRedirections(node.redirects, shell, streams, (inner) => runNode(node.command, shell, inner));
     case "Pipeline":
       return runPipeline(node, shell, streams);
     case "AndOr":
@@ -93,7 +96,7 @@ export function run(node: Node, shell: Shell, streams: Streams): Shell[] {
     case "ArithmeticFor":
       return runCounted(node, shell, streams);
     case "Function":
-      shell.disk.budget.spend(shell.memory.functions.size);
+      shell.budget.spend(shell.memory.functions.size);
       return [shell.remember({ functions: new Map(shell.memory.functions).set(node.name.value, node.body) })];
     case "TestCommand":
       return [shell.ending(testExpression(node.expression, shell))];
@@ -104,13 +107,13 @@ export function run(node: Node, shell: Shell, streams: Streams): Shell[] {
 
 function runPipeline({ commands, prefixes }: Pipeline, shell: Shell, streams: Streams): Shell[] {
   let ends = [shell], { input } = streams;
-  if (commands.length === 1) ends = run(commands[0], shell, streams);
+  if (commands.length === 1) ends = runNode(commands[0], shell, streams);
   else {
     for (const command of commands) {
       const output: Lazy[] | undefined = command === commands.at(-1) ? streams.output : [];
       const status = runSubshell([command], shell, { input, output });
       shell.status = status === "ok" ? "likely" : status; // With pipefail, an earlier stage can still fail it.
-      input = new Input(textOf(output ?? [], shell.disk));
+      input = new Input(textOf(output ?? [], shell.budget));
     }
   }
   const isNegated = prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
@@ -120,14 +123,14 @@ function runPipeline({ commands, prefixes }: Pipeline, shell: Shell, streams: St
 function runAndOr({ commands, operators }: AndOr, shell: Shell, streams: Streams): Shell[] {
   const lastOr = operators.lastIndexOf("||");
   return operators.reduce((shells, operator, index) => {
-    const next = (from: Shell) => run(commands[index + 1], from, streams);
-    if (operator === "||") return branch(shells, stay, next);
-    return each(shells, (from) => {
-      if (from.status !== "likely" || index < lastOr) return branch([from], next, stay);
+    const next = (from: Shell) => runNode(commands[index + 1], from, streams);
+    if (operator === "||") return branchOnStatus(shells, stay, next);
+    return stepEach(shells, (from) => {
+      if (from.status !== "likely" || index < lastOr) return branchOnStatus([from], next, stay);
       // Nothing here handles a failure, so `make && cd out; touch x` is followed as its author meant it.
       return next(from).map((end) => end.ending(end.status === "ok" ? "likely" : end.status));
     });
-  }, run(commands[0], shell, streams));
+  }, runNode(commands[0], shell, streams));
 }
 
 function runIf(
@@ -136,9 +139,13 @@ function runIf(
   shell: Shell,
   streams: Streams,
 ): Shell[] {
-  if (!arm) return otherwise ? run(otherwise, shell, streams) : [shell.ending("ok")];
-  const tested = run(arm.clause, shell, streams);
-  return branch(tested, (from) => run(arm.then, from, streams), (from) => runIf(later, otherwise, from, streams));
+  if (!arm) return otherwise ? runNode(otherwise, shell, streams) : [shell.ending("ok")];
+  const tested = runNode(arm.clause, shell, streams);
+  return branchOnStatus(
+    tested,
+    (from) => runNode(arm.then, from, streams),
+    (from) => runIf(later, otherwise, from, streams),
+  );
 }
 
 function runCase({ word, items }: Case, shell: Shell, streams: Streams): Shell[] {
@@ -147,10 +154,10 @@ function runCase({ word, items }: Case, shell: Shell, streams: Streams): Shell[]
   for (const { pattern, body, terminator } of items) {
     const patterns = pattern.map((each) => expandPattern(each, shell));
     const isOpen: boolean = fallsThrough || ![subject, ...patterns].every(isKnown);
-    if (!isOpen && !patterns.some((each) => new Pattern(each, shell.disk.budget).matches(subject))) continue;
-    ends.push(...run(body, shell.fork(), streams));
+    if (!isOpen && !patterns.some((each) => new Pattern(each, shell.budget).matches(subject))) continue;
+    ends.push(...runNode(body, shell.fork(), streams));
     fallsThrough = terminator === ";&" || terminator === ";;&";
-    if (!fallsThrough && (!isOpen || patterns.includes("*"))) return joined(ends);
+    if (!fallsThrough && (!isOpen || patterns.includes("*"))) return joinShells(ends);
   }
-  return joined([...ends, shell]);
+  return joinShells([...ends, shell]);
 }

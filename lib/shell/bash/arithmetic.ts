@@ -1,8 +1,9 @@
 /** Shell arithmetic, as far as counters and subscripts need it. What cannot be worked out is NaN. @module */
 
 import type { ArithmeticExpression } from "unbash";
-import type { Shell, Status } from "./state.ts";
-import { entryOf, UNKNOWN } from "./values.ts";
+import { UNKNOWN } from "../gaps.ts";
+import type { Shell, Status } from "../shell.ts";
+import { entryOf } from "../text.ts";
 import { expandQuoted, followSubstitutions } from "./words.ts";
 
 const OPERATORS: Record<string, (left: number, right: number) => number | boolean> = {
@@ -26,7 +27,7 @@ export function numberIn(text: string, shell: Shell): number {
 }
 
 export function evaluate(node: ArithmeticExpression | undefined, shell: Shell): number {
-  const inner = (child: ArithmeticExpression) => shell.disk.budget.nested(() => evaluate(child, shell));
+  const inner = (child: ArithmeticExpression) => shell.budget.nested(() => evaluate(child, shell));
   const store = (target: ArithmeticExpression, value: number) => {
     if (target.type === "ArithmeticWord") shell.set(target.value, [numberText(value)]);
     return value;

@@ -1,14 +1,17 @@
 /** One simple command: its assignments, redirections and words, and then the function, builtin or program. @module */
 
-import type { Assignment, Command, HereDoc, Redirection } from "unbash";
-import { builtinNamed, declare } from "./builtins.ts";
-import { Call } from "./call.ts";
-import { run } from "./interpret.ts";
-import { resumed } from "./loops.ts";
-import { ignoresArguments, runProgram } from "./programs/dispatch.ts";
-import { Input, type Shell, type Streams, textOf } from "./state.ts";
-import { isAmong, type Lazy, once, UNKNOWN } from "./values.ts";
-import { expandQuoted, expandText, expandWord, followSubstitutions } from "./words.ts";
+import type { Assignment, Command } from "unbash";
+import { Call } from "../call.ts";
+import { UNKNOWN } from "../gaps.ts";
+import { ignoresArguments, runProgram } from "../programs/dispatch.ts";
+import type { Shell } from "../shell.ts";
+import type { Streams } from "../streams.ts";
+import { entryOf, isAmong } from "../text.ts";
+import { BUILTINS, noteDeclaration } from "./builtins.ts";
+import { runNode } from "./interpret.ts";
+import { resumeAfter } from "./loops.ts";
+import { withRedirections } from "./redirections.ts";
+import { expandText, expandWord, followSubstitutions } from "./words.ts";
 
 export function runCommand(node: Command, shell: Shell, streams: Streams): Shell[] {
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
@@ -38,16 +41,16 @@ export function runCommand(node: Command, shell: Shell, streams: Streams): Shell
 /** Runs a call in its own shell, where a function or builtin can change the directory and variables. */
 export function invoke(call: Call, findsFunctions = true): Shell[] {
   const { shell, program, args, streams } = call;
-  shell.disk.budget.spendCommand();
+  shell.budget.spendCommand();
   const body = findsFunctions && shell.memory.functions.get(program);
   if (!body) {
-    const builtin = builtinNamed(program);
+    const builtin = entryOf(BUILTINS, program);
     if (builtin) return builtin(call) ?? [shell];
     return [shell.ending(runProgram(call))];
   }
   const { parameters, hidden } = shell.memory;
   shell.remember({ parameters: [parameters[0], ...args], hidden: new Map() });
-  return resumed("return", run(body, shell, streams)).map((end) => {
+  return resumeAfter("return", runNode(body, shell, streams)).map((end) => {
     for (const [name, elements] of end.memory.hidden) end.set(name, elements);
     return end.remember({ parameters, hidden });
   });
@@ -58,7 +61,7 @@ function declareArgument(argument: Assignment, words: string[], shell: Shell): v
     words.push(`${argument.name}=${expandText(argument.value, shell)}`);
     return;
   }
-  declare(words[0], argument.name, shell);
+  noteDeclaration(words[0], argument.name, shell);
   assign(argument, shell);
 }
 
@@ -75,52 +78,4 @@ function assign({ name, value, append, index }: Assignment, shell: Shell): void 
     const [whole = "", key = `${shell.elements(name)?.length ?? 0}`] = /^\[([^\]]*)\]=/.exec(element) ?? [];
     shell.setElement(name, key, element.slice(whole.length));
   }
-}
-
-export function withRedirections(
-  redirections: readonly Redirection[],
-  shell: Shell,
-  streams: Streams,
-  work: (streams: Streams) => Shell[],
-): Shell[] {
-  const { disk } = shell;
-  let { input, output } = streams, captured: [string, Lazy[]] | undefined;
-  for (const redirection of redirections) {
-    const { operator, descriptor } = redirection;
-    if (redirection.type === "HereDoc") input = new Input(documentOf(redirection, shell));
-    if (redirection.type === "HereDoc" || !redirection.target) continue;
-    const { target } = redirection;
-    if (operator === "<<<") {
-      const text = expandText(target, shell);
-      input = new Input(() => `${text}\n`);
-    } else {
-      const isOutput = !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
-      for (const name of expandWord(target, shell)) {
-        const path = shell.path(name);
-        if (operator === "<") input = new Input(disk.content(path));
-        else if (operator === "<&") input = new Input();
-        else if (name === "" || name === "/dev/null" || (operator === ">&" && /^(\d+-?|-|\0)$/.test(name))) {
-          if (isOutput) output = undefined;
-        } else {
-          if (isOutput) captured = [path, output = operator.endsWith(">>") ? [disk.content(path)] : []];
-          disk.apply("write", path);
-        }
-      }
-    }
-  }
-  const ends = work({ input, output });
-  if (captured) disk.noteContent(captured[0], textOf(captured[1], disk));
-  return ends;
-}
-
-function documentOf({ body, delimiter, operator }: HereDoc, outer: Shell): Lazy {
-  const runsCommands = !delimiter?.quoted && (body.text.includes("$(") || body.text.includes("`"));
-  const shell = runsCommands ? outer : outer.fork();
-  const document = once(() => {
-    let { text } = body;
-    if (!delimiter?.quoted) text = body.parts ? expandQuoted(body.parts, shell) : text.replace(/\\([$`\\])/g, "$1");
-    return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
-  });
-  if (runsCommands) document();
-  return document;
 }

@@ -1,10 +1,11 @@
 /** Loops. One whose end we can see is followed to that end, and any other for a few rounds. @module */
 
 import type { ArithmeticFor, For, Select, While } from "unbash";
+import { UNKNOWN } from "../gaps.ts";
+import { joinShells, type Shell } from "../shell.ts";
+import type { Streams } from "../streams.ts";
 import { evaluate, testArithmetic } from "./arithmetic.ts";
-import { branch, each, run } from "./interpret.ts";
-import { joined, type Shell, type Streams } from "./state.ts";
-import { UNKNOWN } from "./values.ts";
+import { branchOnStatus, runNode, stepEach } from "./interpret.ts";
 import { expandWord } from "./words.ts";
 
 /** A second round shows what the first one's `cd` or assignment leads to. */
@@ -17,18 +18,18 @@ type Step = (shell: Shell) => Shell[];
 export function runFor({ name, wordlist, body }: For | Select, shell: Shell, streams: Streams): Shell[] {
   const items = wordlist?.flatMap((word) => expandWord(word, shell)) ?? shell.memory.parameters.slice(1);
   const round = (shells: Shell[], item: string) =>
-    each(shells, (from) => {
+    stepEach(shells, (from) => {
       from.set(name.value, [item]);
-      return resumed("continue", run(body, from, streams));
+      return resumeAfter("continue", runNode(body, from, streams));
     });
   return afterLoop(items.reduce(round, [shell]));
 }
 
 export function runWhile({ kind, clause, body }: While, shell: Shell, streams: Streams): Shell[] {
-  const enter: Step = (from) => resumed("continue", run(body, from, streams));
+  const enter: Step = (from) => resumeAfter("continue", runNode(body, from, streams));
   return repeat(shell, streams, (shells) => {
-    const tested = each(shells, (from) => run(clause, from, streams));
-    return kind === "while" ? branch(tested, enter, leave) : branch(tested, leave, enter);
+    const tested = stepEach(shells, (from) => runNode(clause, from, streams));
+    return kind === "while" ? branchOnStatus(tested, enter, leave) : branchOnStatus(tested, leave, enter);
   });
 }
 
@@ -37,12 +38,12 @@ export function runCounted({ initialize, test, update, body }: ArithmeticFor, sh
     evaluate(update, from);
     return [from];
   };
-  const enter: Step = (from) => each(resumed("continue", run(body, from, streams)), advance);
+  const enter: Step = (from) => stepEach(resumeAfter("continue", runNode(body, from, streams)), advance);
   evaluate(initialize, shell);
   return repeat(
     shell,
     streams,
-    (shells) => branch(each(shells, (from) => [from.ending(testArithmetic(test, from))]), enter, leave),
+    (shells) => branchOnStatus(stepEach(shells, (from) => [from.ending(testArithmetic(test, from))]), enter, leave),
   );
 }
 
@@ -61,7 +62,7 @@ function repeat(start: Shell, { input }: Streams, round: (shells: Shell[]) => Sh
       .filter(([name, [value]]) => /^-?\d+$/.test(value) && value !== variables.get(name)?.[0]);
     if (!counters.length) open++;
     else if (++counted >= MOST_COUNTED_ROUNDS || shells.length > 1) {
-      for (const each of shells) for (const [name] of counters) each.set(name, [UNKNOWN]);
+      for (const end of shells) for (const [name] of counters) end.set(name, [UNKNOWN]);
       if (counted > MOST_COUNTED_ROUNDS) open++;
     }
   }
@@ -69,11 +70,11 @@ function repeat(start: Shell, { input }: Streams, round: (shells: Shell[]) => Sh
 }
 
 /** The shells, with those that were leaving for `reason` running again. */
-export function resumed(reason: Shell["leaving"], shells: Shell[]): Shell[] {
+export function resumeAfter(reason: Shell["leaving"], shells: Shell[]): Shell[] {
   for (const shell of shells) if (shell.leaving === reason) shell.leaving = undefined;
-  return joined(shells);
+  return joinShells(shells);
 }
 
 function afterLoop(shells: Shell[]): Shell[] {
-  return resumed("break", shells).map((shell) => shell.leaving ? shell : shell.ending("likely"));
+  return resumeAfter("break", shells).map((shell) => shell.leaving ? shell : shell.ending("likely"));
 }

@@ -1,15 +1,13 @@
 /** The value of `$name` and of `${name…}` with its operators. @module */
 
 import type { ParameterExpansionPart, ParameterOperation } from "unbash";
-import { Pattern } from "./pattern.ts";
-import type { Shell } from "./state.ts";
-import { isKnown, UNKNOWN } from "./values.ts";
+import { LONGEST_PATH } from "../budget.ts";
+import { isKnown, UNKNOWN } from "../gaps.ts";
+import { Pattern } from "../pattern.ts";
+import type { Shell } from "../shell.ts";
 import { expandPattern, expandText } from "./words.ts";
 
 type Expansion = Pick<ParameterExpansionPart, "parameter"> & Partial<ParameterExpansionPart>;
-
-/** Longer values are data and not paths, and trimming them would be slow. */
-const MOST_TRIMMED = 1024;
 
 /** One text, or one for each element of `$@` or `${name[@]}`. */
 export function parameterValue({ parameter, prefix, index, operation }: Expansion, shell: Shell): readonly string[] {
@@ -46,8 +44,8 @@ function slice<T extends string | readonly string[]>(
 }
 
 function transform(value: string, operation: ParameterOperation, shell: Shell): string {
-  if (value.length > MOST_TRIMMED) return UNKNOWN;
-  const { budget } = shell.disk, { operator } = operation;
+  if (value.length > LONGEST_PATH) return UNKNOWN;
+  const { budget } = shell, { operator } = operation;
   switch (operation.type) {
     case "Slice":
       return (isKnown(value) ? slice(value, operation, shell) : undefined) ?? UNKNOWN;

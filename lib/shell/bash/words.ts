@@ -1,18 +1,21 @@
 /** Expands words as the shell does, and follows the commands that are substituted into them. @module */
 
 import { forEachChild, parse, type ParsedScript, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { isKnown, UNKNOWN } from "../gaps.ts";
+import { isPattern, quotePattern, unquotePattern } from "../pattern.ts";
+import type { Shell } from "../shell.ts";
+import { Input, type Lazy, textOf } from "../streams.ts";
+import { dirName, isAmong, withoutTrailing } from "../text.ts";
 import { evaluate, numberText } from "./arithmetic.ts";
 import { alternativesOf } from "./braces.ts";
+import { glob } from "./glob.ts";
 import { runSubshell, statementsOf } from "./interpret.ts";
 import { parameterValue } from "./parameters.ts";
-import { glob, isPattern, quotePattern, unquotePattern } from "./pattern.ts";
-import { Input, type Shell, textOf } from "./state.ts";
-import { dirName, isKnown, type Lazy, UNKNOWN, withoutTrailing } from "./values.ts";
 
 /** The arguments that `word` becomes. */
 export function expandWord(word: Word, shell: Shell): string[] {
-  const { parts } = word, { budget } = shell.disk;
-  if (!parts) return [expandText(word, shell)];
+  const { parts } = word, { budget } = shell;
+  if (!parts || parts.every(isLiteral)) return [expandText(word, shell)];
   for (const { type, text, pos, end } of parts) {
     const alternatives = type === "BraceExpansion" && alternativesOf(text);
     if (!alternatives) continue;
@@ -29,14 +32,14 @@ export function expandWord(word: Word, shell: Shell): string[] {
     if (!isPattern(field)) return text;
     const found = glob(field, shell);
     const mayVanish = () =>
-      shell.memory.options.includes("nullglob") && !shell.disk.isUnsettled(shell.path(dirName(text)));
+      shell.memory.options.includes("nullglob") && !shell.ledger.isUnsettled(shell.path(dirName(text)));
     return found.length || (isKnown(text) && mayVanish()) ? found : text;
   });
 }
 
 /** `word` as one text, with no splitting or globbing, as in an assignment. */
 export function expandText(word: Word, shell: Shell): string {
-  if (word.parts) return unquotePattern(expandPattern(word, shell));
+  if (word.parts && !word.parts.every(isLiteral)) return unquotePattern(expandPattern(word, shell));
   return word.text.includes("~") ? withHome(word.text, word.value, shell) : word.value;
 }
 
@@ -47,6 +50,11 @@ export function expandPattern(word: Word, shell: Shell): string {
 /** The parts of a here-document, or of a word in double quotes, as one text. */
 export function expandQuoted(parts: readonly WordPart[], shell: Shell): string {
   return parts.map((part) => part.type === "Literal" ? part.value : valuesOf(part, shell).join(" ")).join("");
+}
+
+/** Whether a part stands for itself, quoted or not. */
+function isLiteral(part: WordPart): boolean {
+  return part.type === "DoubleQuoted" ? part.parts.every(isLiteral) : isAmong(part.type, "Literal SingleQuoted");
 }
 
 /** Expands a leading `~`, also after the `name=` of an argument such as `of=~/x`. */
@@ -83,7 +91,7 @@ function fieldsOf(parts: readonly WordPart[], shell: Shell, splits: boolean): st
       appendEach(splits ? values.flatMap((value) => splitFields(value, shell)) : values, false);
     }
   }
-  shell.disk.budget.spend(fields.length);
+  shell.budget.spend(fields.length);
   return fields.filter((field) => field !== undefined);
 }
 
@@ -93,22 +101,22 @@ export function splitFields(text: string, shell: Shell): string[] {
 }
 
 function valuesOf(part: WordPart, shell: Shell): readonly string[] {
-  const { disk } = shell;
+  const { budget, disk } = shell;
   let values: readonly string[] = [UNKNOWN];
   if (part.type === "SimpleExpansion") values = parameterValue({ parameter: part.text.slice(1) }, shell);
-  else if (part.type === "ParameterExpansion") values = disk.budget.nested(() => parameterValue(part, shell));
+  else if (part.type === "ParameterExpansion") values = budget.nested(() => parameterValue(part, shell));
   else if (part.type === "CommandExpansion") values = [withoutTrailing("\n", outputOf(part.script, shell)())];
   else if (part.type === "ArithmeticExpansion") values = [numberText(evaluate(part.expression, shell))];
   else if (part.type === "ProcessSubstitution") values = [disk.pipeOf(outputOf(part.script, shell))];
   else followSubstitutions(part, shell);
-  return values.map((value) => disk.budget.spendText(value));
+  return values.map((value) => budget.spendText(value));
 }
 
 /** Follows a substituted script and gives what it prints. */
 function outputOf(script: ParsedScript | undefined, shell: Shell): Lazy {
   const output: Lazy[] = [];
   runSubshell(statementsOf(script), shell, { input: new Input(), output });
-  return textOf(output, shell.disk);
+  return textOf(output, shell.budget);
 }
 
 /** Follows the commands and assignments inside a node whose value does not matter. */

@@ -1,9 +1,10 @@
 /** Programs that apply patches. @module */
 
 import type { Call } from "../call.ts";
+import { isKnown } from "../gaps.ts";
 import { Options } from "../options.ts";
 import { patchEffects } from "../patch.ts";
-import { baseName, isKnown } from "../values.ts";
+import { baseName } from "../text.ts";
 
 /** The files that a unified diff names, without their first `strip` directories, or without any. */
 export function patchedFiles(diff: string, strip?: number): string[] {
@@ -28,7 +29,7 @@ export function applyPatch(call: Call): void {
   const { cwd } = call.shell, effects = isKnown(cwd) ? patchEffects(call.args[0] ?? call.input(), cwd) : [];
   if (!effects.length) call.does("maybe", ".");
   for (const effect of effects) {
-    if (isKnown(effect.path)) call.disk.record(effect);
+    if (isKnown(effect.path)) call.ledger.record(effect);
     else call.does("maybe", effect.path);
   }
 }

@@ -1,43 +1,7 @@
-/**
- * Text that is only partly known. A gap is a control character inside an ordinary string, so `logs/$(date).txt`
- * keeps its directory through every join, split and variable.
- *
- * @module
- */
+/** Lines, words, lists, and paths as they are written. @module */
 
 import { childOf, parentOf } from "../checkout/paths.ts";
-
-/** Stands for text that could not be worked out. */
-export const UNKNOWN = "\0";
-/** In a path, stands for some of the files below the directory before it, as the output of `grep -rl` does. */
-export const SOME_FILES = "\x01";
-
-/** Where the first gap in `text` is, or -1. */
-export function gapIn(text: string): number {
-  const unknown = text.indexOf(UNKNOWN), some = text.indexOf(SOME_FILES);
-  return unknown < 0 || (some >= 0 && some < unknown) ? some : unknown;
-}
-
-export function isKnown(text: string): boolean {
-  return gapIn(text) < 0;
-}
-
-/** A pattern as the files that it matches: `src/*.js` keeps its directory and its ending. */
-export function asSomeFiles(pattern: string): string {
-  return pattern.replace(/(?:\*\*\/|[*?]|\[[^[\]]*\])+/g, SOME_FILES);
-}
-
-export function withGapsAs(filler: string, text: string): string {
-  return text.replaceAll(UNKNOWN, filler).replaceAll(SOME_FILES, filler);
-}
-
-/** Text that is worked out only if something reads it: most output is never used as a path. */
-export type Lazy = () => string;
-
-export function once<T>(produce: () => T): () => T {
-  let result: [T] | undefined;
-  return () => (result ??= [produce()])[0];
-}
+import { isKnown } from "./gaps.ts";
 
 export function linesOf(text: string): string[] {
   return text ? text.replace(/\n$/, "").split("\n") : [];
@@ -47,8 +11,16 @@ export function asLines(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join("");
 }
 
-export function wordsOf(text: string): string[] {
-  return text.split(/\s+/).filter(Boolean);
+/** The words between spaces and `otherSeparators`. */
+export function wordsOf(text: string, otherSeparators = "\t\n"): string[] {
+  for (const separator of otherSeparators) text = text.replaceAll(separator, " ");
+  return text.split(" ").filter(Boolean);
+}
+
+/** The two sides of `name=value`. */
+export function splitAtEquals(pair: string): [name: string, value?: string] {
+  const at = pair.indexOf("=");
+  return at < 0 ? [pair] : [pair.slice(0, at), pair.slice(at + 1)];
 }
 
 export function withoutTrailing(character: string, text: string): string {
@@ -71,7 +43,7 @@ export function dirName(path: string): string {
 }
 
 /** An absolute path with each `..` taken off as written, before any symlink is followed. */
-export function folded(path: string): string {
+export function withDotsFolded(path: string): string {
   const [top, ...names] = path.split("/");
   const step = (place: string, name: string) => name === ".." ? parentOf(place) : childOf(place, name);
   return names.filter((name) => name !== "" && name !== ".").reduce(step, `${top}/`);
@@ -88,5 +60,5 @@ export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T 
 
 /** Whether `name` is in a list separated by spaces. Cheaper to load than a set. */
 export function isAmong(name: string | undefined, list: string): boolean {
-  return !!name && !name.includes(" ") && ` ${list} `.includes(` ${name} `);
+  return !!name && list.includes(name) && !name.includes(" ") && ` ${list} `.includes(` ${name} `);
 }

@@ -1,6 +1,6 @@
 /** Brace expansion, which works on the source text of a word. @module */
 
-import { UNKNOWN } from "./values.ts";
+import { UNKNOWN } from "../gaps.ts";
 
 const MOST_IN_SEQUENCE = 100;
 

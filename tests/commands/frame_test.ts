@@ -37,6 +37,7 @@ Deno.test("a typo gets a suggestion", async () => {
 });
 
 const SAMPLE = {
+  operands: "[ID]",
   options: { reason: { value: "TEXT" }, wait: { value: "DURATION", optional: true }, json: {} },
 };
 
@@ -46,6 +47,10 @@ for (
     [["--reason=a=b", "--reason=--json"], { reason: "--json", json: false }],
     [["--wait", "1h30m", "app"], { wait: "1h30m", operands: ["app"] }],
     [["--wait", "app", "--json"], { wait: "", operands: ["app"], json: true }],
+    [["--wait", "5min"], { wait: "5min", operands: [] }],
+    [["--wait", "2fa"], { wait: "", operands: ["2fa"] }],
+    [["--wait", "42"], { wait: "", operands: ["42"] }],
+    [["42", "--wait", "30"], { wait: "30", operands: ["42"] }],
     [["--", "--json"], { operands: ["--json"], json: false }],
     [["--reason"], /needs a value/],
     [["--reason", "--wait=5m"], /needs a value/],

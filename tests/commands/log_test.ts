@@ -17,3 +17,11 @@ Deno.test("log tells who took, was refused and forced what, here or everywhere",
   const newest = await world.pl(["log", "--all", "--action", "acquire", "--limit", "1", "--json"]);
   assert.deepEqual(newest.json.map(({ root }) => root), [world.path("web")]);
 });
+
+Deno.test("log names the actions that it has when none matches", async () => {
+  using world = new Project();
+  assert.match((await world.pl(["log", "--action", "refused"])).stdout, /Nothing is logged here/);
+  await world.lock();
+  await world.pl(["acquire", ...TERMS]);
+  assert.match((await world.pl(["log", "--action", "refused"])).stdout, /Recent ones have: acquire, refuse\n/);
+});

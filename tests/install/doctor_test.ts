@@ -75,3 +75,11 @@ Deno.test("doctor does not run a command that came with the repository", async (
   assert.match(problemsIn(await home.cli(["doctor", "--json"], { cwd }))[0].message, /was not tried/);
   assert.ok(!home.has("ran"));
 });
+
+Deno.test("doctor's advice after a fault of the hook shows that fault", async () => {
+  using home = new Home();
+  await home.ok(["install", "claude"]);
+  await home.ok(["hook"], { stdin: "{" });
+  const { fix } = (await home.cli(["doctor", "--json"])).json.findings.find(({ subject }) => subject === "State");
+  assert.match((await home.run(["sh", "-c", fix])).stdout, /fault .*not valid JSON/);
+});

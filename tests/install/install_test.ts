@@ -203,10 +203,22 @@ Deno.test("The offer is made until it is answered, and again a week after later"
   assert.equal(await offer(), "installed");
 });
 
+Deno.test("Install names the installed copy once, and asks for a restart only after it has wired a client", async () => {
+  using home = new Home();
+  assert.doesNotMatch((await home.ok(["install", "claude", "--dry-run"])).stdout, /Left for you/);
+  const { stdout } = await home.ok(["install", "claude"]);
+  assert.deepEqual(stdout.match(/(?:crea|upda)ted .*\.local\/share.*/g), [
+    `created ${home.path(".local/share/project-lock")}`,
+  ]);
+  assert.match(stdout, /Restart/);
+  assert.doesNotMatch((await home.ok(["install", "claude"])).stdout, /Restart/);
+});
+
 const misuses = [
   [["install", "cluade"], {}, /Did you mean claude/],
-  [["install", "git"], {}, /needs a Git repository/],
-  [["install", "claude", "--project"], {}, /needs a Git repository/],
+  [["install", "cursor"], {}, /Name claude instead/],
+  [["install", "git"], {}, /needs a Git checkout/],
+  [["install", "claude", "--project"], {}, /needs a Git checkout/],
   [["install", "claude"], { PROJECT_LOCK_STATE_DIR: "~" }, /choose one of its own/],
 ];
 

@@ -114,3 +114,14 @@ Deno.test("a lease that lapsed, or whose process is gone, is no obstacle", async
   const actions = (await world.pl(["log", "--json"])).json.map(({ action }) => action);
   assert.deepEqual(actions, ["lease", "close", "lease", "takeover", "acquire"]);
 });
+
+Deno.test("whoever waits for a lock that was left behind hears so, but is given no force command", async () => {
+  using world = new Project();
+  await world.lock(["--owner-pid", String(await deadPid(world))]);
+  for (const args of [["wait", "--timeout", "1s"], ["acquire", ...TERMS, "--wait", "1s"]]) {
+    const { stdout } = expectCode(await world.pl(args), 3, /Waiting for a lock left behind/);
+    assert.match(stdout, /evidence: its process \d+ is gone/);
+    assert.doesNotMatch(stdout, /--force/);
+  }
+  assert.equal((await world.pl(["wait", "--timeout", "0.01s", "--json"])).json.error.code, "held");
+});

@@ -20,7 +20,15 @@ Deno.test("bad input gets exit 2 and one line that names the cause", async (test
     [["acquire", ...TERMS, "--owner-pid", "me"], /whole number/],
     [["acquire", ...TERMS, "--strategy", "never"], /one of auto, wait, worktree/],
     [["wait", "--interval", "0"], /interval/],
-    [["log", "--limit", "-1"], /limit/],
+    [["log", "--limit", "-1"], /--limit must be a whole number/],
+    [["acquire", ...TERMS, "--wait", "30"], /time to wait must look like 30s/],
+    [["changes", "nowhere"], /does not exist/],
+    [["release", "--expect-lock-id", "x"], /needs --force/],
+    [["run", "--email", "a@b", "--", "true"], /--email needs --task/],
+    [["rescue", "list", "--to", "x"], /--to does not go with list/],
+    [["rescue", "list", "a.txt", "b.txt"], /Name one file/],
+    [["explain", "git", "checkout", "."], /in quotes/],
+    [["--json", "check"], /command comes first/],
   ];
   for (const [args, message] of cases) {
     await test.step(args.join(" ").slice(0, 80), async () => {

@@ -1,6 +1,7 @@
 /** Where the commands and the hook must agree. @module */
 
 import assert from "node:assert/strict";
+import { hasTmux, Terminal } from "../commands/terminal.ts";
 import { entry } from "../support/world.ts";
 import { as, expectCode, Project, TERMS } from "./support.ts";
 
@@ -58,7 +59,7 @@ Deno.test("the hook honours a lock whose marker is gone, and lets in whoever inh
   assert.equal(await world.allowsWrite("bo", { PROJECT_LOCK_ID: lock_id }), false);
 });
 
-Deno.test("check counts uncommitted changes by owner where agents have edited", async () => {
+Deno.test("check counts uncommitted changes by owner while a session that wrote there is open", async () => {
   using world = new Hooked();
   assert.ok(await world.allows("ada", "PreToolUse", "Write", { file_path: `${world.root}/a.txt`, content: "new\n" }));
   world.write("app/a.txt", "new\n");
@@ -66,4 +67,15 @@ Deno.test("check counts uncommitted changes by owner where agents have edited", 
   world.write("app/b.txt", "by hand\n");
   const { stdout } = expectCode(await world.pl(["check"]), 3);
   assert.match(stdout, /changes: {2}1 file by .*ada.*\n {2}changes: {2}1 file by the person\n/);
+  await world.allows("ada", "SessionEnd");
+  assert.equal((await world.pl(["check"])).stdout, `FREE  ${world.root}\n`);
+});
+
+Deno.test("check says the same on a terminal as in a pipe", { ignore: !hasTmux }, async () => {
+  using world = new Terminal();
+  world.write("app/b.txt", "by hand\n");
+  await using _shell = await world.open(["sh"], 200);
+  await world.type("clear; project-lock check; echo status $?", "Enter");
+  const [shown] = /^FREE[^]*(?=^status 0)/m.exec(await world.showing(/^status 0/m));
+  assert.equal(shown, (await world.pl(["check"])).stdout);
 });

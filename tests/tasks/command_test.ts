@@ -151,3 +151,15 @@ Deno.test("bad usage is exit 1 with the cause, and no repository is not free", a
   team.write(".gitconfig", "");
   assert.match((await team.expect(1, team.path("seed"), "1 --json")).json.error.message, /No email found/);
 });
+
+Deno.test("a mistaken action locks nothing, and a name that only looks like one can be locked", async () => {
+  using team = new Team();
+  const [ann, bo] = [team.clone("ann"), team.clone("bo")];
+  const slips = { ls: "list", lsit: "list", "unlcok 42": "unlock", "release deploy": "unlock" };
+  for (const [args, meant] of Object.entries(slips)) {
+    assert.match((await team.expect(1, ann, args)).stderr, new RegExp(`Did you mean --${meant}\\?`));
+  }
+  for (const args of ["--lock ls", "lint", "release"]) await team.expect(0, ann, args);
+  assert.deepEqual(team.lockFiles(), ["tlint_lock.yaml", "tls_lock.yaml", "trelease_lock.yaml"]);
+  assert.match((await team.expect(1, bo, "--unlock lint")).stderr, /stays locked: it is not yours to unlock/);
+});

@@ -60,9 +60,11 @@ async function unstagedAuthors(ledger: Ledger, file: SeenFile): Promise<Actor[]>
   const present = history.at(-1)!;
   // Only its mode differs.
   if (present.content === indexed) return ledger.authorsAt(path, present.changedAt, false);
-  // What was staged may never have been seen. The steps up to HEAD's content are nobody's work all the same.
-  const isUnseen = indexed && history.length > 1 && !history.some(({ content }) => content === indexed);
-  const steps = since(history, isUnseen ? await ledger.baseline.blobOf(path) : indexed);
+  let steps = since(history, indexed);
+  // The index's content may never have been seen, or it has none. The steps up to HEAD's are nobody's work all the same.
+  if (steps.length > 1 && (!indexed || steps.length === history.length)) {
+    steps = since(steps, await ledger.baseline.blobOf(path));
+  }
   return [...await earlierAuthors(ledger, file, steps), ...present.authors];
 }
 

@@ -11,6 +11,7 @@ import type { Checkout } from "../checkout/repository.ts";
 import { compareWithIndex } from "../checkout/status/file.ts";
 import { authorsIn } from "../holds/attribution.ts";
 import type { Scope } from "../holds/calls.ts";
+import { ABSENT } from "../holds/histories.ts";
 import { type Actor, distinctActors } from "../holds/sessions.ts";
 import type { OwnedChange } from "../policy/guard.ts";
 import type { Layer } from "../shell/effects.ts";
@@ -110,8 +111,9 @@ export class Transit {
     for (const tracked of changes) {
       const { layers, change: { path } } = tracked;
       if (!(layers.includes("staged") || (untracks && layers.includes("unstaged"))) || !matches(path)) continue;
-      const layer = !untracks && await baseline.blobOf(path) ? "unstaged" : "untracked";
-      tracked.layers = partly ? [...layers, layer] : [layer];
+      const isCommitted = await baseline.blobOf(path) !== ABSENT;
+      const left: Layer[] = !isCommitted ? ["untracked"] : untracks ? ["staged", "untracked"] : ["unstaged"];
+      tracked.layers = partly ? [...layers, ...left] : left;
       tracked.isMerged = true;
     }
   }

@@ -20,6 +20,14 @@ Deno.test("An agent's untracking of a file stays its own after Git has rewritten
   expectSilence(await ada.does("git reset --hard"));
 });
 
+Deno.test("The committed content of an untracked file is nobody's work", async () => {
+  using world = new Workplace();
+  const ada = world.agent("ada");
+  for (const command of ["echo ada >> b.txt", "git rm --cached b.txt", "git clean -f"]) {
+    expectSilence(await ada.does(command));
+  }
+});
+
 Deno.test("The person's edit to a file that an agent has untracked is not reset unasked", async () => {
   using world = new Workplace();
   world.write("app/b.txt", "the person's\n");

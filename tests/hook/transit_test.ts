@@ -16,6 +16,7 @@ const losses = [
   ["a.txt", "add a.txt", "git reset && git checkout .", "ask"],
   ["new.txt", "add new.txt", "git reset && git clean -fd", "ask"],
   ["a.txt", "status", "git stash && git stash pop && git restore .", "ask"],
+  ["a.txt", "status", "git rm --cached a.txt && git reset --hard", "ask"],
   ["a.txt", "stash", "git stash pop && git restore .", "ask"],
   ["src/c.txt", "status", "mv src old && rm -rf old", "ask"],
   ["a.txt", "status", "mv a.txt x && mv x y && git clean -f", "ask"],

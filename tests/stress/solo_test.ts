@@ -27,6 +27,10 @@ const [work, losses] = [WORK, LOSSES].map((table) => table.trim().split(/ \| |\n
 async function spendDay(seed) {
   const { below, pick } = random(seed);
   using world = new Rig({ PROJECT_LOCK_CLAIM: pick(["checkout", "files"]), GIT_EDITOR: "true" });
+  // A Git without reftables passes over that choice.
+  const [refs, hash] = [pick(["files", "reftable"]), pick(["sha1", "sha256"])];
+  Object.assign(world.env, { GIT_DEFAULT_REF_FORMAT: refs, GIT_DEFAULT_HASH: hash });
+  world.root = world.repository("solo");
   world.program("generate", "echo $2 >> $1");
   world.program("prettier", "sed -i '$a tidy' *.txt");
   const ada = world.agent("ada");
@@ -35,7 +39,7 @@ async function spendDay(seed) {
   await ada.does("echo 2 >> b.txt; git commit -am 2");
 
   const fill = (text) => text.replace(/\b[FG]\b/g, () => pick(FILES)).replace(/(?<!-)N\b/g, () => below(1000));
-  const story = [];
+  const story = [`# ${refs} ${hash}`];
   await ada.prompt();
   for (let step = 0; step < 25; step++) {
     if (!below(10)) await ada.stop().then(ada.prompt).then(() => story.push("# a new turn"));

@@ -14,7 +14,10 @@ export const PROGRAMS = {
   prettier: 'for f in $(find src -type f); do echo "by ${2#--n=}:$f" >> $f; done',
 };
 
-/** `kind` is the row of the guard's table. `names` are the files that it visibly changes. */
+/**
+ * `kind` is the row of the guard's table. `names` are the files that it visibly changes.
+ * Git rejects a command whose `aim` is not in the index.
+ */
 export const COMMANDS = {
   edit: ({ file, n }) => ({ kind: "write", names: [file], tool: "Edit", text: append(file, n) }),
   write: ({ file, n }) => ({ kind: "write", names: [file], tool: "Write", text: rewrite(file, n) }),
@@ -28,16 +31,21 @@ export const COMMANDS = {
   moveTree: () => ({ kind: "write", names: FILES.filter((path) => path.startsWith("src/")), text: "mv src old" }),
   add: ({ file }) => ({ kind: "plain", text: `git add ${file}` }),
   unstage: () => ({ kind: "plain", text: "git reset -q" }),
+  untrack: ({ file }) => ({ kind: "untrack", text: `git rm -q --cached ${file}` }),
+  commitFile: ({ file }) => ({ kind: "plain", text: `git commit -qm Work ${file}` }),
   addAll: () => ({ kind: "gather", text: "git add -A" }),
   commit: () => ({ kind: "gather", text: "git commit -qm Work" }),
   commitAll: () => ({ kind: "gather", text: "git commit -qam Work" }),
   stash: () => ({ kind: "gather", text: "git stash -q" }),
   stashAll: () => ({ kind: "gather", text: "git stash -qu" }),
+  stashFile: ({ file }) => ({ kind: "gather", aim: file, text: `git stash -q -- ${file}` }),
   pop: () => ({ kind: "pop", text: "git stash pop -q" }),
   drop: () => ({ kind: "drop", text: "git stash drop -q" }),
   revert: ({ file }) => ({ kind: "discard", text: `git checkout -- ${file}` }),
   revertFully: ({ file }) => ({ kind: "discard", text: `git checkout HEAD -- ${file}` }),
   restoreAll: () => ({ kind: "discard", text: "git restore ." }),
+  restoreFully: () => ({ kind: "discard", text: "git restore -SW ." }),
+  gitRemove: ({ file }) => ({ kind: "discard", aim: file, text: `git rm -qf ${file}` }),
   reset: () => ({ kind: "discard", text: "git reset -q --hard" }),
   clean: () => ({ kind: "discard", text: "git clean -qfd" }),
   removeTree: () => ({ kind: "discard", text: "rm -rf src" }),
@@ -59,7 +67,20 @@ const weighted = (...pairs) => fc.oneof(...pairs.map(([weight, arbitrary]) => ({
 const oneOf = (values) => fc.constantFrom(...values);
 const record = (fields) => fc.record(fields, { noNullPrototype: true });
 
-const SHUFFLES = ["move", "gitMove", "moveTree", "add", "addAll", "unstage", "stash", "stashAll", "pop", "commit"];
+const SHUFFLES = [
+  "move",
+  "gitMove",
+  "moveTree",
+  "add",
+  "addAll",
+  "unstage",
+  "untrack",
+  "stash",
+  "stashAll",
+  "stashFile",
+  "pop",
+  "commit",
+];
 const LOSSES = [
   "write",
   "remove",
@@ -67,6 +88,8 @@ const LOSSES = [
   "revert",
   "revertFully",
   "restoreAll",
+  "restoreFully",
+  "gitRemove",
   "reset",
   "clean",
   "removeTree",
@@ -109,7 +132,7 @@ function ambush([owner, [file, other], moved]) {
   const leaving = fc.tuple(named(["append"]), named(["append", "add", "stashAll"]));
   const taking = fc.tuple(
     fc.array(named(SHUFFLES), { minLength: 1, maxLength: 2 }),
-    named(["write", "remove", "restoreAll", "reset", "clean", "removeOld"], moved ? other : file),
+    named(LOSSES, moved ? other : file),
   );
   return fc.tuple(leaving, taking, oneOf([false, false, true])).map(([left, taken, apart]) => [
     call(owner, left),

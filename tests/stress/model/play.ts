@@ -71,8 +71,8 @@ class Game extends Clients {
     // To stage a file by name is to choose it for the commit.
     const isChosen = /git add \w.*git commit/.test(text) && !lost.length;
     assert.ok(!must || isChosen || answer.decision !== "pass", "Silence over someone else's work");
-    // Within one call, the hook assumes the worst of what is moved, popped or unstaged.
-    const isVague = /(mv |pop|git reset -q;).*(git|rm)/.test(text);
+    // Within one call, the hook assumes the worst of what is moved, popped, unstaged or removed.
+    const isVague = /(mv |pop|git reset -q;).*(git|rm)|rm -f.*commit -qam/.test(text);
     assert.ok(may || isVague || answer.decision === "pass", `A needless objection\n${answer.text}`);
     if (answer.decision === "deny") return;
     this.#expectSaved(lost);

@@ -67,7 +67,7 @@ export class Reference {
   }
 
   /** Whether the hook `must` object to a command that has this outcome, and whether it `may`. */
-  duty(caller, { kind, names = [] }, before, after) {
+  duty(caller, { kind, names = [], aim }, before, after) {
     const rivals = ["active", "idle", "unsure"];
     const sharing = this.claim === "files";
     const judge = (matters, certain, lines, paths, others = []) => {
@@ -86,12 +86,15 @@ export class Reference {
       };
     };
     const { lines, paths } = difference(before, after);
+    // To commit a file's removal touches what it holds, and a command that Git rejects is judged as if it worked.
+    const reached = [...paths.filter((path) => !after.index[path]), ...aim && !before.index[aim] ? [aim] : []];
+    const [near, places] = [[...lines, ...reached.flatMap((path) => before.work[path] ?? [])], [...paths, ...reached]];
     const [[id, entry] = []] = Object.entries(before.stashes);
     switch (kind) {
       case "discard":
-        return judge([...rivals, "closed"], this.lost(before, after), lines, paths);
+        return judge([...rivals, "closed"], this.lost(before, after), near, places);
       case "gather":
-        return judge(sharing ? rivals : ["active", "unsure"], lines, lines, paths);
+        return judge(sharing ? rivals : ["active", "unsure"], lines, near, places);
       case "pop":
       case "drop": {
         if (!id) break;
@@ -122,8 +125,9 @@ export class Reference {
   /** Takes note of what a command really did. */
   observe(actor, { kind, names = [] }, before, after) {
     for (const id of Object.keys(after.stashes)) if (!before.stashes[id]) this.stashers.set(id, actor);
-    const gone = Object.keys(before.work).filter((path) => !after.work[path]);
-    if (gone.length && ["write", "discard"].includes(kind)) {
+    const place = kind === "untrack" ? "index" : "work";
+    const gone = Object.keys(before[place]).filter((path) => !after[place][path]);
+    if (gone.length && ["write", "discard", "untrack"].includes(kind)) {
       const places = [...gone, ...names, ...Object.keys(after.work).filter((path) => !before.work[path])];
       const lines = places.flatMap((path) => before.work[path] ?? []);
       const involved = [

@@ -14,7 +14,8 @@ import { requireCount, requireText, usage } from "../usage.ts";
 import { attempt, defaultOwner, type Outcome, type Refused, type Request } from "./attempt.ts";
 import type { SessionOptions } from "./inspect.ts";
 import { release, renew } from "./release.ts";
-import { currentHolds, leaseTtlAt, projectRoot, relatedLocks, type Status, statusOf } from "./status.ts";
+import { projectRoot } from "./root.ts";
+import { currentHolds, leaseTtlAt, relatedLocks, type Status, statusOf } from "./status.ts";
 import { poll, type WaitingOptions } from "./wait.ts";
 
 /** Options of {@link acquire}. */
@@ -70,7 +71,8 @@ export class HeldError extends ProjectLockError {
  * ```
  */
 export async function acquire(path: string, options: AcquireOptions): Promise<LockHandle> {
-  const duration = validate(options);
+  requireValidTerms(options);
+  const duration = parseDuration(options.duration);
   const root = projectRoot(path);
   const site = await lockSite(root);
   options.signal?.throwIfAborted();
@@ -94,8 +96,7 @@ export async function acquire(path: string, options: AcquireOptions): Promise<Lo
   return handle;
 }
 
-/** Throws for bad options, and returns the duration. */
-export function validate({ reason, duration, strategy, owner, ownerPid, wait }: AcquireOptions): number {
+export function requireValidTerms({ reason, duration, strategy, owner, ownerPid, wait }: AcquireOptions): void {
   requireText(reason, "reason");
   if (owner !== undefined) requireText(owner, "owner");
   if (strategy && !STRATEGIES.includes(strategy)) {
@@ -103,7 +104,7 @@ export function validate({ reason, duration, strategy, owner, ownerPid, wait }: 
   }
   requireCount(ownerPid, "owner pid");
   if (wait && wait !== true) parseDuration(wait, "time to wait");
-  return parseDuration(duration);
+  parseDuration(duration);
 }
 
 function refusal(store: Store, { site: { root }, caller, options }: Request, { obstacle }: Refused): HeldError {

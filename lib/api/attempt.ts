@@ -7,8 +7,6 @@
  */
 
 import { processEnvironment as env } from "../checkout/paths.ts";
-import { readHead } from "../checkout/refs.ts";
-import { checkoutAt } from "../checkout/repository.ts";
 import type { Caller } from "../holds/caller.ts";
 import { type Hold, obstacleIn } from "../holds/holder.ts";
 import { releaseLease, takeOverLease } from "../holds/leases.ts";
@@ -30,7 +28,7 @@ import { isHeldByRun, type LockRecord, timestamp } from "../holds/marker.ts";
 import { readQueue } from "../holds/queue.ts";
 import type { Store } from "../holds/store.ts";
 import type { AcquireOptions } from "./acquire.ts";
-import { currentHolds } from "./status.ts";
+import { branchAt, currentHolds } from "./status.ts";
 
 export interface Request {
   readonly site: LockSite;
@@ -103,7 +101,6 @@ function takeMarker(store: Store, { site, caller, options, ttl }: Request, recor
 /** A new record, or the session's `own` on new terms. */
 function recordFor({ site: { root }, caller, options, duration }: Request, own?: LockRecord): LockRecord {
   const now = Date.now();
-  const checkout = checkoutAt(root);
   return {
     version: 1,
     lock_id: crypto.randomUUID(),
@@ -116,7 +113,7 @@ function recordFor({ site: { root }, caller, options, duration }: Request, own?:
     updated_at: timestamp(now),
     expected_until: timestamp(now + duration),
     session: caller.session ?? null,
-    branch: (checkout && readHead(checkout).branch) ?? null,
+    branch: branchAt(root),
     host: Deno.hostname(),
     platform: PLATFORMS[Deno.build.os] ?? Deno.build.os,
     creator_pid: Deno.pid,

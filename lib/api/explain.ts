@@ -13,7 +13,8 @@ import { describe } from "../policy/verdict.ts";
 import { analyse } from "../shell/analyse.ts";
 import type { Effect } from "../shell/effects.ts";
 import type { SessionOptions } from "./inspect.ts";
-import { projectRoot, type Status, statusOf } from "./status.ts";
+import { projectRoot } from "./root.ts";
+import { type Status, statusOf } from "./status.ts";
 
 export interface ExplainOptions extends SessionOptions {
   readonly cwd?: string;

@@ -11,11 +11,11 @@ import type { Lock } from "../holds/marker.ts";
 import { closeGoneSessions } from "../holds/reaper.ts";
 import { type Store, withStore } from "../holds/store.ts";
 import { isAmiss, mend } from "./mend.ts";
+import { projectRoot } from "./root.ts";
 import {
   currentHolds,
   type HeldStatus,
   leaseTtlAt,
-  projectRoot,
   relatedLocks,
   type Status,
   statusOf,

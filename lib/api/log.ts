@@ -3,7 +3,7 @@
 import { type LogEntry, readLog } from "../holds/log.ts";
 import { withStore } from "../holds/store.ts";
 import { requireCount } from "../usage.ts";
-import { projectRoot } from "./status.ts";
+import { projectRoot } from "./root.ts";
 
 /** Options of {@link log}. */
 export interface LogOptions {

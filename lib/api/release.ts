@@ -27,7 +27,8 @@ import { quoted } from "../text.ts";
 import { requireText } from "../usage.ts";
 import { addWarning } from "../warnings.ts";
 import type { SessionOptions } from "./inspect.ts";
-import { currentHolds, leaseRecord, livenessOfLock, projectRoot } from "./status.ts";
+import { projectRoot } from "./root.ts";
+import { currentHolds, leaseRecord, livenessOfLock } from "./status.ts";
 
 /** How the caller shows that a lock is theirs. */
 export interface ProofOptions extends SessionOptions {

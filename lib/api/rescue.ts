@@ -95,8 +95,13 @@ async function find(rescue: Database, which: number | string): Promise<RescueEnt
     throw usage(`No entry has the id ${which}. See: project-lock rescue list`);
   }
   const path = canonicalEntry(which);
-  const entries = entriesWithin(rescue, path).filter((entry) => entry.path === path);
-  if (!entries.length) throw usage(`Nothing is saved of the file ${quoted(path)}`);
+  const within = entriesWithin(rescue, path);
+  const entries = within.filter((entry) => entry.path === path);
+  if (!within.length) throw usage(`Nothing is saved of the file ${quoted(path)}`);
+  if (!entries.length) {
+    const { id } = within[0];
+    throw usage(`${quoted(path)} is a directory. For all that one call lost: project-lock rescue restore ${id} --all`);
+  }
   const now = await present(path);
   const others = entries.filter(({ content, mode }) => content !== now?.content || mode !== now.mode);
   return others.find(({ at, source }) => at === others[0].at && source !== "index") ?? others[0] ?? entries[0];
@@ -114,7 +119,10 @@ async function present(path: string): Promise<Pick<Rescued, "path" | "bytes" | "
   const snapshot = info.size <= LARGEST_FILE && readSnapshot(path, info);
   if (snapshot) return { path, ...snapshot, content: await blobId(snapshot.bytes) };
   const cause = info.isDirectory ? "a directory" : "too large or unreadable, and so cannot be saved first";
-  throw new ProjectLockError("failed", `Cannot replace ${quoted(path)}: it is ${cause}. Move it away, or use --to`);
+  throw new ProjectLockError(
+    "failed",
+    `Cannot replace ${quoted(path)}: it is ${cause}. Move it away, or name another file with --to`,
+  );
 }
 
 /** An agent may not restore into a checkout that someone else holds. A person may always have their work back. */

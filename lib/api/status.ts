@@ -1,10 +1,10 @@
 /** A hold as `check` and `list` report it, in the JSON of lock protocol version 1. @module */
 
-import { canonical, parentOf, upFrom } from "../checkout/paths.ts";
-import { findCheckout } from "../checkout/repository.ts";
+import { upFrom } from "../checkout/paths.ts";
+import { readHead } from "../checkout/refs.ts";
+import { checkoutAt } from "../checkout/repository.ts";
 import { MINUTE } from "../duration.ts";
-import { messageOf, ProjectLockError } from "../errors.ts";
-import { isAbsence, lstat } from "../files.ts";
+import { lstat } from "../files.ts";
 import { type Hold, type Holds, readHolds, type Viewer } from "../holds/holder.ts";
 import type { Lease } from "../holds/leases.ts";
 import { type Liveness, livenessOf } from "../holds/liveness.ts";
@@ -15,8 +15,6 @@ import { readQueue, type Waiter } from "../holds/queue.ts";
 import { closeIfGone, livenessOfSession } from "../holds/reaper.ts";
 import type { Store } from "../holds/store.ts";
 import { loadSettings } from "../settings.ts";
-import { quoted } from "../text.ts";
-import { usage } from "../usage.ts";
 import { addWarning } from "../warnings.ts";
 
 /** What is known of a hold. For a damaged marker the four required fields say `unknown`. */
@@ -79,19 +77,6 @@ const DAMAGED: HoldRecord = {
   expected_until: "unknown",
   reason: "metadata unavailable",
 };
-
-/** The root that a lock on `path` covers. */
-export function projectRoot(path = "."): string {
-  if (!path) throw usage("The path is empty");
-  const place = canonical(path);
-  try {
-    const directory = Deno.statSync(place).isDirectory ? place : parentOf(place);
-    return findCheckout(directory)?.root ?? directory;
-  } catch (error) {
-    const cause = error instanceof Deno.errors.NotFound ? "it does not exist" : messageOf(error);
-    throw new ProjectLockError(isAbsence(error) ? "usage" : "failed", `Cannot use the path ${quoted(path)}: ${cause}`);
-  }
-}
 
 export function leaseTtlAt(root?: string): number {
   const { leaseTtl, problems } = loadSettings(root);
@@ -177,9 +162,15 @@ export function leaseRecord({ root, session, acquiredAt }: Lease): LockRecord {
     updated_at: timestamp(session.seenAt),
     expected_until: timestamp(session.activeUntil),
     session: session.id,
+    branch: branchAt(root),
     host: session.host,
     owner_pid: session.pid,
   };
+}
+
+export function branchAt(root: string): string | null {
+  const checkout = checkoutAt(root);
+  return (checkout && readHead(checkout).branch) ?? null;
 }
 
 /** The locks above and below a root, if there are any. */

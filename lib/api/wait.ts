@@ -6,7 +6,8 @@ import { obstacleIn } from "../holds/holder.ts";
 import { type Store, withStore } from "../holds/store.ts";
 import { pause } from "../pause.ts";
 import { check, type CheckOptions } from "./inspect.ts";
-import { currentHolds, leaseTtlAt, projectRoot, type Status, statusOf } from "./status.ts";
+import { projectRoot } from "./root.ts";
+import { currentHolds, leaseTtlAt, type Status, statusOf } from "./status.ts";
 
 /** Options of every call that can wait. */
 export interface WaitingOptions {

@@ -16,8 +16,9 @@ import { loadSettings } from "../settings.ts";
 import { quoted } from "../text.ts";
 import { usage } from "../usage.ts";
 import { addWarning } from "../warnings.ts";
-import { acquire, type AcquireOptions, type LockHandle, validate } from "./acquire.ts";
-import { leaseRecord, projectRoot } from "./status.ts";
+import { acquire, type AcquireOptions, type LockHandle, requireValidTerms } from "./acquire.ts";
+import { projectRoot } from "./root.ts";
+import { leaseRecord } from "./status.ts";
 
 /** Options of {@link createWorktree}. */
 export interface WorktreeOptions extends Pick<AcquireOptions, "owner" | "ownerPid" | "session" | "strategy"> {
@@ -42,7 +43,7 @@ const SANDBOX = "\nAn agent's sandbox protects .git. Ask the person's approval t
 export async function createWorktree(options: WorktreeOptions = {}): Promise<LockHandle> {
   const { name = freshName(), from } = options;
   const terms = { ...options, reason: options.reason ?? `working on ${name}`, duration: options.duration ?? "1h" };
-  validate(terms);
+  requireValidTerms(terms);
   return acquire(await addWorktree(name, from), terms);
 }
 
@@ -60,7 +61,7 @@ export async function leaseWorktree(options: WorktreeOptions): Promise<LockRecor
   if (session?.state !== "active" || claim === "explicit") return undefined;
   const lease = { root: await addWorktree(name, from), session, acquiredAt: Date.now() };
   withStore((store) => store.transaction(() => claimLease(store, lease.root, session.id, lease.acquiredAt)));
-  return { ...leaseRecord(lease), branch: name };
+  return leaseRecord(lease);
 }
 
 function freshName(): string {

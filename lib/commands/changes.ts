@@ -1,5 +1,5 @@
 import { changes, type OwnedChange } from "../api/changes.ts";
-import { projectRoot } from "../api/status.ts";
+import { projectRoot } from "../api/root.ts";
 import { print, printJson } from "../output.ts";
 import { nameOfOwner } from "../policy/phrases.ts";
 import { counted } from "../text.ts";

@@ -1,6 +1,7 @@
 import { inspect } from "../api/inspect.ts";
 import { isAmiss, mend } from "../api/mend.ts";
-import { projectRoot, type Status } from "../api/status.ts";
+import { projectRoot } from "../api/root.ts";
+import type { Status } from "../api/status.ts";
 import { messageOf } from "../errors.ts";
 import { type Store, withStore } from "../holds/store.ts";
 import { print, printJson } from "../output.ts";

@@ -6,7 +6,7 @@ import { quoted } from "../text.ts";
 import { usage } from "../usage.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { layOut } from "./display/columns.ts";
-import { shortPath, shortSession } from "./display/holds_table.ts";
+import { shortPath, shortSession } from "./display/short.ts";
 
 export const command: Command = {
   summary: "Show who took, lost, forced or was refused what",
@@ -27,7 +27,7 @@ export const command: Command = {
     else {
       const rows = entries.map((
         { at, action, root, session, detail },
-      ) => [localTime(at), action, ...has("all") ? [root ? shortPath(root) : "-"] : [], shortSession(session), detail]);
+      ) => [localTime(at), action, ...has("all") ? [shortPath(root)] : [], shortSession(session), detail]);
       for (const line of layOut(rows)) print(line);
     }
     return 0;

@@ -1,7 +1,7 @@
 import { check } from "../api/inspect.ts";
 import { forceRelease, release } from "../api/release.ts";
-import { projectRoot } from "../api/status.ts";
-import { print, printJson } from "../output.ts";
+import { projectRoot } from "../api/root.ts";
+import { print, printJson, warn } from "../output.ts";
 import { usage } from "../usage.ts";
 import { type Command, JSON_OPTION } from "./command.ts";
 import { LOCK_ID_OPTION, SESSION_OPTION } from "./lock_options.ts";
@@ -28,9 +28,11 @@ export const command: Command = {
     const released = has("force")
       ? await forceRelease(path, { session, reason: value("reason") ?? "", expectLockId: value("expect-lock-id") })
       : await release(path, { session, lockId: value("lock-id") });
-    const locked = !released && check(path, { session }).locked;
+    const remains = released ? undefined : check(path, { session });
+    const locked = remains?.locked ?? false;
     if (json) printJson({ released, locked, root: projectRoot(path) });
     else print(`${released ? "RELEASED" : locked ? "KEPT" : "FREE"} ${path}`);
+    if (remains?.locked && !remains.mine) warn("project-lock: The lease there is not yours to release");
     return 0;
   },
 };

@@ -9,7 +9,7 @@ import { inline, quoted } from "../text.ts";
 import { suggestion, usage } from "../usage.ts";
 import { type Command, type Invocation, JSON_OPTION } from "./command.ts";
 import { layOut } from "./display/columns.ts";
-import { shortPath } from "./display/holds_table.ts";
+import { shortPath } from "./display/short.ts";
 
 const USUAL_LIMIT = 50;
 

@@ -1,6 +1,6 @@
-import { acquire, HeldError, validate } from "../api/acquire.ts";
-import { projectRoot } from "../api/status.ts";
-import { MINUTE } from "../duration.ts";
+import { acquire, HeldError, requireValidTerms } from "../api/acquire.ts";
+import { projectRoot } from "../api/root.ts";
+import { MINUTE, parseDuration } from "../duration.ts";
 import { ProjectLockError } from "../errors.ts";
 import { warn } from "../output.ts";
 import { lockTask, TaskHeldError, type TaskLock } from "../tasks/api.ts";
@@ -52,13 +52,13 @@ async function runHolding(invocation: Invocation, signal: AbortSignal): Promise<
     borrow: true,
     signal,
   };
-  const duration = validate(options);
+  requireValidTerms(options);
   const root = projectRoot(path);
 
   // Always the task first, so that two runs cannot each hold what the other waits for.
   await using task = has("task") ? await takeTask(root, invocation, signal) : undefined;
   const lock = await withProgress((onWait) => acquire(root, { ...options, onWait }));
-  await using _renewal = lock.alreadyHeld ? undefined : keepRenewed(lock, duration);
+  await using _renewal = lock.alreadyHeld ? undefined : keepRenewed(lock, parseDuration(options.duration));
   signal.throwIfAborted();
   return await runChild(rest, {
     PROJECT_LOCK_ID: lock.record.lock_id,

@@ -1,62 +1,14 @@
-import { print, printJson } from "../output.ts";
-import { cleanupTasks, initTasks, listTasks, TaskHeldError, unlockTask } from "../tasks/api.ts";
-import { BRANCH } from "../tasks/branch.ts";
-import { labelOf, parseId } from "../tasks/ids.ts";
+import { TaskHeldError } from "../tasks/api.ts";
+import { parseId } from "../tasks/ids.ts";
 import { quoted } from "../text.ts";
 import { suggestion, usage } from "../usage.ts";
 import { type Command, type Invocation, JSON_OPTION } from "./command.ts";
 import { interruptibly } from "./interrupt.ts";
-import { check, lock, reportRefusal, type TaskAction } from "./task_actions.ts";
+import { ACTIONS, reportRefusal, type TaskAction } from "./task_actions.ts";
 import { REMOTE_OPTIONS, taskOptions } from "./task_options.ts";
 
-const ACTIONS: Record<string, { takesId?: true; options: string[]; run: TaskAction }> = {
-  lock: { takesId: true, options: ["reason", "wait", "force", "token"], run: lock },
-  unlock: {
-    takesId: true,
-    options: ["reason", "force", "token"],
-    async run(id, options, json) {
-      const removed = await unlockTask(id, options);
-      if (json) printJson({ id, removed });
-      return 0;
-    },
-  },
-  check: { takesId: true, options: ["token"], run: check },
-  list: {
-    options: [],
-    async run(_, options, json) {
-      const locks = await listTasks(options);
-      const lines = locks.map(({ id, email, host, lockedAt }) =>
-        `${labelOf(id)}: locked by ${email} on ${host} since ${lockedAt}`
-      );
-      if (json) printJson(locks);
-      else print(...(lines.length ? lines : ["No active locks"]));
-      return 0;
-    },
-  },
-  init: {
-    options: [],
-    async run(_, options, json) {
-      const created = await initTasks(options);
-      if (json) printJson({ branch: BRANCH, created });
-      else print(`Lock branch '${BRANCH}' ${created ? "created" : "already exists on remote"}`);
-      return 0;
-    },
-  },
-  cleanup: {
-    options: [],
-    async run(_, options, json) {
-      const removed = await cleanupTasks(options);
-      if (json) printJson({ removed });
-      return 0;
-    },
-  },
-};
-
 /** Words that other tools use for an action. */
-const SYNONYMS = new Map([["ls", "list"], ["status", "list"], ["show", "check"], ["help", "help"], [
-  "acquire",
-  "lock",
-]]);
+const SYNONYMS = new Map(Object.entries({ ls: "list", status: "list", show: "check", acquire: "lock", help: "help" }));
 
 export const command: Command = {
   summary: "Lock a task or any other name across machines, on the Git remote",

@@ -2,7 +2,7 @@ import { messageOf, ProjectLockError } from "../errors.ts";
 import { canonicalJson } from "../json.ts";
 import { writeLog } from "./log.ts";
 import { timestamp } from "./marker.ts";
-import { type Store, withStore } from "./store.ts";
+import type { Store } from "./store.ts";
 
 /** Someone sets aside a hold that is not theirs. */
 export interface Override {
@@ -13,8 +13,7 @@ export interface Override {
 }
 
 /** Records an override before it happens. If this throws, the override must not go ahead. */
-export function auditOverride(entry: Override, by?: string, store?: Store): void {
-  if (!store) return withStore((opened) => auditOverride(entry, by, opened));
+export function auditOverride(entry: Override, by: string | undefined, store: Store): void {
   try {
     if (!store.writable) throw new Error(store.readOnlyBecause);
     const line = new TextEncoder().encode(`${canonicalJson({ at: timestamp(Date.now()), ...entry })}\n`);
@@ -25,13 +24,8 @@ export function auditOverride(entry: Override, by?: string, store?: Store): void
       throw new Error("The disk is full");
     }
     trail.syncSync();
-    writeLog(
-      store,
-      entry.action,
-      entry.root,
-      by ?? null,
-      entry.owner ? `from ${entry.owner}: ${entry.reason}` : entry.reason,
-    );
+    const detail = entry.owner ? `from ${entry.owner}: ${entry.reason}` : entry.reason;
+    writeLog(store, entry.action, entry.root, by ?? null, detail);
   } catch (error) {
     throw new ProjectLockError("store", `Nothing was changed, because it could not be audited. ${messageOf(error)}`);
   }

@@ -12,7 +12,7 @@
 import { canonical, parentOf, WINDOWS } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
 import { ProjectLockError } from "../errors.ts";
-import { listDirectory, lstat, readText } from "../files.ts";
+import { ifReadable, listDirectory, lstat, readText } from "../files.ts";
 import { shellCommand } from "../text.ts";
 import { type Change, exactText, removal, setText } from "./change.ts";
 import type { Target } from "./client_setup.ts";
@@ -94,8 +94,8 @@ export class GitHook implements Target {
     const info = lstat(this.#ownHook);
     if (lstat(parentOf(this.#ownHook))?.isSymlink) return undefined;
     if (!info) return SHEBANG;
-    const text = info.isFile && (WINDOWS || info.mode! & 0o100) ? readText(this.#ownHook)! : "";
-    return SHELL_SCRIPT.test(text) && !text.includes("\ufffd") ? text : undefined;
+    const text = info.isFile && (WINDOWS || info.mode! & 0o100) ? ifReadable(() => exactText(this.#ownHook)) : "";
+    return text && SHELL_SCRIPT.test(text) ? text : undefined;
   }
 
   #removeCheckLine(): Change[] {

@@ -1,6 +1,9 @@
 /** Finds and runs other programs. @module */
 
 import { childOf, processEnvironment, WINDOWS } from "../checkout/paths.ts";
+import { ProjectLockError } from "../errors.ts";
+import { ifPresent, ifReadable } from "../files.ts";
+import { quoted } from "../text.ts";
 
 export interface Outcome {
   readonly code: number;
@@ -14,8 +17,9 @@ export async function runProgram(
   { input = "", ...options }: Pick<Deno.CommandOptions, "cwd" | "env" | "signal"> & { input?: string } = {},
 ): Promise<Outcome> {
   const streams = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
-  const child = new Deno.Command(program, { args, ...options, ...streams, env: { NO_COLOR: "1", ...options.env } })
-    .spawn();
+  const command = new Deno.Command(program, { args, ...options, ...streams, env: { NO_COLOR: "1", ...options.env } });
+  const child = ifPresent(() => command.spawn());
+  if (!child) throw new ProjectLockError("failed", `Cannot run ${quoted(program)}: there is no such command`);
   // A program may end without reading its input.
   const fed = new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
   const [{ code, stdout, stderr }] = await Promise.all([child.output(), fed]);
@@ -29,13 +33,5 @@ export function isOnPath(name: string): boolean {
   const names = WINDOWS ? [`${name}.exe`, `${name}.cmd`] : [name];
   return directories
     .filter((directory) => directory && !/node_modules[\\/]\.bin[\\/]?$/.test(directory))
-    .some((directory) => names.some((file) => isFile(childOf(directory, file))));
-}
-
-function isFile(path: string): boolean {
-  try {
-    return Deno.statSync(path).isFile;
-  } catch {
-    return false; // A shell passes over a PATH entry that it may not search, too.
-  }
+    .some((directory) => names.some((file) => ifReadable(() => Deno.statSync(childOf(directory, file)))?.isFile));
 }

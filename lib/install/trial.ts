@@ -3,6 +3,7 @@
 import { acquire } from "../api/locks.ts";
 import { canonical, WINDOWS } from "../checkout/paths.ts";
 import { SECOND } from "../duration.ts";
+import { ifReadable } from "../files.ts";
 import { REHEARSAL } from "../holds/log.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { quoted } from "../text.ts";
@@ -33,11 +34,8 @@ export async function tryHook(client: Client, command: string): Promise<string |
   }
 }
 
+/** Clients take any other line for consent. */
 function objectIn(line: string): JsonObject {
-  try {
-    const answer = JSON.parse(line);
-    return isObject(answer) ? answer : {};
-  } catch {
-    return {}; // Clients take anything else for consent.
-  }
+  const answer = ifReadable(() => JSON.parse(line));
+  return isObject(answer) ? answer : {};
 }

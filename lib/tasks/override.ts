@@ -2,6 +2,7 @@
 
 import { ProjectLockError } from "../errors.ts";
 import { auditOverride } from "../holds/audit.ts";
+import { withStore } from "../holds/store.ts";
 import { requireCount, usage } from "../usage.ts";
 import { holderOf, TaskHeldError } from "./errors.ts";
 import { quotedScalar } from "./fields.ts";
@@ -41,7 +42,7 @@ export function gatekeeper(
       // Force is aimed at the lock that was there at first, never at one that arrived during a retry.
       if (!force || !firstSeen.some(({ text }) => text === lock.text)) throw new TaskHeldError(lock, standing, action);
       if (!audited.has(lock.file)) {
-        auditOverride({
+        const entry = {
           action: `force-task-${action}`,
           root: project.root,
           reason,
@@ -53,7 +54,8 @@ export function gatekeeper(
           cleared_token: lock.token,
           forced_by: email ?? null,
           forced_by_session: anchor.session ?? null,
-        });
+        };
+        withStore((store) => auditOverride(entry, anchor.session, store));
         audited.add(lock.file);
       }
       account += `\nDisplaced: ${holderOf(lock)}`;

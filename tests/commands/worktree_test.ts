@@ -34,6 +34,7 @@ Deno.test("worktree creates nothing when it cannot finish", async () => {
       [["--from", world.path("empty")], 1, /has no commit yet/],
     ]
   ) expectCode(await world.pl(["worktree", ...args]), code, message);
+  expectCode(await world.pl(["worktree"], { env: { PATH: world.home } }), 1, /Cannot run "git"/);
   assert.equal(world.git(world.root, "branch", "--format=%(refname:short)"), "main");
 });
 

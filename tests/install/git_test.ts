@@ -15,6 +15,7 @@ function hooksIn(home, directory, preCommit = LOGGER) {
 
 const layouts = {
   "a shell hook": (home) => hooksIn(home, "app/.git/hooks"),
+  "a hook saved with a byte order mark": (home) => hooksIn(home, "app/.git/hooks", `\ufeff${LOGGER}`),
   "a hook in another language": (home) =>
     hooksIn(
       home,

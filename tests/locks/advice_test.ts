@@ -125,3 +125,10 @@ Deno.test("whoever waits for a lock that was left behind hears so, but is given 
   }
   assert.equal((await world.pl(["wait", "--timeout", "0.01s", "--json"])).json.error.code, "held");
 });
+
+Deno.test("a lease shows its branch, and release says why it stays", async () => {
+  using world = new Project();
+  world.lease("ada");
+  assert.equal((await world.status()).lock.branch, "main");
+  assert.equal(expectCode(await world.pl(["release"]), 0, /not yours to release/).stdout, "KEPT .\n");
+});

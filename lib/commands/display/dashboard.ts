@@ -4,7 +4,8 @@ import type { HeldStatus, LogEntry } from "../../api/locks.ts";
 import { formatDuration } from "../../duration.ts";
 import { counted } from "../../text.ts";
 import { layOut } from "./columns.ts";
-import { holdsTable, shortPath, shortSession } from "./holds_table.ts";
+import { holdsTable } from "./holds_table.ts";
+import { shortPath, shortSession } from "./short.ts";
 import { clip, styled } from "./terminal.ts";
 
 export interface Overview {
@@ -49,7 +50,7 @@ function refusalLines(refusals: readonly LogEntry[], width: number): string[] {
   if (!refusals.length) return [];
   const rows = refusals.map((
     { at, root, session, detail },
-  ) => [`${formatDuration(Date.now() - at)} ago`, root ? shortPath(root) : "-", shortSession(session), detail]);
+  ) => [`${formatDuration(Date.now() - at)} ago`, shortPath(root), shortSession(session), detail]);
   const columns = [{}, { least: 10, cut: "start" }, {}, { least: 24 }] as const;
   return ["", styled(clip("RECENT REFUSALS", width), "bold"), ...layOut(rows, columns, width)];
 }

@@ -1,11 +1,11 @@
 /** Holds as a table for people. @module */
 
 import type { HeldStatus, Waiter } from "../../api/locks.ts";
-import { below, canonical, homeDirectory, isWithin } from "../../checkout/paths.ts";
 import { formatDuration, MINUTE } from "../../duration.ts";
 import { parseTime } from "../../holds/marker.ts";
 import { inline } from "../../text.ts";
 import { type Cell, type Column, layOut } from "./columns.ts";
+import { shortOwner, shortPath, shortSession } from "./short.ts";
 import { clip, styled } from "./terminal.ts";
 
 interface HoldColumn extends Column {
@@ -44,24 +44,6 @@ export function holdsTable(holds: readonly HeldStatus[], width: number): string[
     return styled(clip(inline(line), width), "dim");
   };
   return [heading, ...rows.flatMap((row, at) => [row, ...holds[at].waiters?.map(waiting) ?? []])];
-}
-
-let home: string | undefined;
-
-export function shortPath(path: string): string {
-  home ??= canonical(homeDirectory() ?? "/", "/");
-  const fromHome = home !== "/" && isWithin(path, home) ? `~/${below(path, home)}` : path;
-  return fromHome.replace("/.worktrees/", "/…/");
-}
-
-/** The end of an id: some clients begin theirs with the time, so that neighbours start alike. */
-export function shortSession(session?: string | null): string {
-  return `${session ?? "-"}`.slice(-8);
-}
-
-function shortOwner(owner: string): string {
-  const here = `@${Deno.hostname()}`;
-  return owner.endsWith(here) ? owner.slice(0, -here.length) : owner;
 }
 
 function holder({ kind, lock }: HeldStatus): Cell {

@@ -16,7 +16,7 @@ import type { Layer } from "../shell/effects.ts";
 import type { Ledger, SeenFile } from "./edits.ts";
 import { since, type Version } from "./histories.ts";
 import type { Owner, Owners } from "./owners.ts";
-import { type Actor, distinctActors } from "./sessions.ts";
+import { type Actor, distinctActors, PERSON } from "./sessions.ts";
 
 export interface Attributed extends Change {
   /** Absent for a nested repository, which has no owners. */
@@ -43,12 +43,13 @@ export async function authorsIn(ledger: Ledger, file: SeenFile, layers: readonly
 /** Whether a file that equals the index differs from HEAD. Git's objects are read only on some sign of that. */
 export async function isStaged(ledger: Ledger, file: SeenFile): Promise<boolean> {
   const { path, head, indexed, history } = file;
-  if (!indexed || !history.at(-1)?.authors.length) return false;
-  if (ledger.histories.isUnsaved(path) || history.length === 1) {
+  const last = history.at(-1);
+  if (!indexed || !last?.authors.length) return false;
+  if (ledger.histories.isUnsaved(path)) {
     const { commonDir, gitDir } = ledger.checkout;
     const [object, headLog] = [looseObject(commonDir, indexed), lstat(`${gitDir}/logs/HEAD`)];
-    if (!object || (headLog && changeTimeOf(object) <= changeTimeOf(headLog))) return false;
-  } else if (history.at(-1)!.head !== head) return false;
+    if (!object || (headLog && changeTimeOf(object) < changeTimeOf(headLog))) return false;
+  } else if (last.head !== head && last.authors.every(({ session }) => session !== PERSON.session)) return false;
   if (await ledger.baseline.blobOf(path) !== indexed) return true;
   ledger.forget(file);
   return false;

@@ -37,6 +37,31 @@ for (const [file, git, command, decision] of losses) {
   });
 }
 
+for (const git of ["switch -qc topic", "commit -qm other --allow-empty --only"]) {
+  Deno.test(`The person's staged work is saved though \`git ${git}\` has moved HEAD since`, async () => {
+    using world = new Workplace();
+    world.write("app/a.txt", "the person's\n");
+    world.git(world.root, "add", "a.txt");
+    const ada = world.agent("ada");
+    await ada.prompt();
+    world.git(world.root, ...git.split(" "));
+    await ada.does("echo mine > a.txt && git add a.txt");
+    await expectSaved(world, "the person's\n");
+  });
+}
+
+Deno.test("The person's work is saved when it was staged in the same clock tick as the last commit", async () => {
+  using world = new Workplace();
+  world.write("app/a.txt", "the person's\n");
+  world.git(world.root, "add", "a.txt");
+  const [id, tick] = [world.git(world.root, "rev-parse", ":a.txt").trim(), new Date(Date.now() + 2)];
+  for (const file of ["logs/HEAD", `objects/${id.slice(0, 2)}/${id.slice(2)}`]) {
+    Deno.utimeSync(world.path(`app/.git/${file}`), tick, tick);
+  }
+  await world.agent("ada").does("echo mine > a.txt && git add a.txt");
+  await expectSaved(world, "the person's\n");
+});
+
 Deno.test("What an agent writes after stashing the person's work in the same call is its own", async () => {
   using world = new Workplace();
   world.write("app/a.txt", "the person's\n");

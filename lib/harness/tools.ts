@@ -7,6 +7,7 @@ import { lstat } from "../files.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import type { Effect } from "../shell/effects.ts";
 import { patchEffects } from "../shell/patch.ts";
+import { isPlainRead } from "../shell/plain_read.ts";
 import { quoted } from "../text.ts";
 import { addWarning } from "../warnings.ts";
 import type { Adapter, Envelope } from "./adapter.ts";
@@ -85,6 +86,7 @@ export async function effectsOf(call: ToolCall, adapter: Adapter, readOnly: read
     throw new Error(`The ${quoted(call.tool)} call names no ${isShell(call) ? "command" : "file"}`);
   }
   if (kind === "patch") return patchEffects(subject, cwd);
+  if (kind === "bash" && isPlainRead(subject)) return [];
   if (kind === "bash" || kind === "powershell") {
     const { analyse } = await import("../shell/analyse.ts");
     const onFault = (error: unknown) =>

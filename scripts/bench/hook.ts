@@ -21,6 +21,7 @@ const CASES: readonly Case[] = [
   editing("edit of a changed file, saved first", () => fileName(0)),
   editing("edit of a new file, saved first", () => "src/new.ts"),
   { title: "shell read", call: () => bash("git log --oneline -5 | cat; grep -rn answer src | head -20") },
+  { title: "shell read that needs the parser", call: () => bash("for f in $(ls src/part1); do wc -l src/*/$f; done") },
   { title: "shell test run", call: () => bash("npm test 2>&1 | tail -20") },
   { title: "shell write", call: () => bash(`cd src && sed -i 's/a/b/' ../${fileName(400)} && echo done > ../out.log`) },
   { title: "edit, refused", refused: true, call: (root) => edit(`${root}/${fileName(0)}`) },

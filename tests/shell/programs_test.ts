@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { modelInTable } from "../../lib/shell/table/entry.ts";
 import { PACKAGE_MANAGERS } from "../../lib/shell/table/packages.ts";
-import { READERS, SYSTEM } from "../../lib/shell/table/system.ts";
+import { READERS } from "../../lib/shell/table/readers.ts";
+import { SYSTEM } from "../../lib/shell/table/system.ts";
 import { TOOLS } from "../../lib/shell/table/tools.ts";
 import { VERBS } from "../../lib/shell/table/verbs.ts";
 import { PROJECT, World } from "../support/world.ts";

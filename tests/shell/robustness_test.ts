@@ -5,7 +5,9 @@ import { CHECKOUT_COMMANDS } from "../../lib/shell/git/checkouts.ts";
 import { FILE_COMMANDS } from "../../lib/shell/git/files.ts";
 import { HISTORY_COMMANDS } from "../../lib/shell/git/history.ts";
 import { SHARED_COMMANDS } from "../../lib/shell/git/shared.ts";
+import { isPlainRead } from "../../lib/shell/plain_read.ts";
 import { PACKAGE_MANAGERS } from "../../lib/shell/table/packages.ts";
+import { GIT_READERS, READERS } from "../../lib/shell/table/readers.ts";
 import { SYSTEM } from "../../lib/shell/table/system.ts";
 import { TOOLS } from "../../lib/shell/table/tools.ts";
 import { CASE_FILES, casesIn } from "./cases.ts";
@@ -70,6 +72,22 @@ for (const [name, input] of Object.entries(INPUTS)) {
     );
   });
 }
+
+Deno.test("a command that passes for a plain read has no effect in the analysis either", () => {
+  const programs = fc.oneof(
+    from(split(READERS)),
+    from(split(GIT_READERS).map((name) => `git ${name}`)),
+    from(["cd", "git", "sed -n 1,9p", "sed -n '1p ;w a'", "sed -n 1p a"]),
+  );
+  const pieces = [...SYNTAX, ...WORDS, ...split(`2>&1 >/dev/null 2> --output=a --out'put' "a b" ~ x=1 w\r \t`)];
+  const step = fc.tuple(programs, fc.array(fc.tuple(from(["", " ", " "]), from(pieces)), { maxLength: 3 }));
+  const steps = fc.array(fc.tuple(step, from(["|", " && ", ";", "\n", "||", "&"])), { minLength: 1, maxLength: 3 });
+  const chain = steps.map((parts) => parts.flat(4).slice(0, -1).join(""));
+  const generated = fc.sample(fc.oneof(chain, damaged), { ...RUNS, numRuns: RUNS.numRuns * 20 });
+  const plain = [...COMMANDS, ...generated].filter(isPlainRead);
+  assert.ok(plain.length > RUNS.numRuns, `only ${plain.length} were plain`);
+  for (const command of plain) assert.deepEqual(sharedHome().effects(command), [], command);
+});
 
 const MEGABYTE = 2 ** 20;
 const PAST_LIMITS = {

@@ -1,9 +1,10 @@
-/** Git's global options and aliases, the subcommands that only read, and the way to the others' models. @module */
+/** Git's global options and aliases, what its reading subcommands print, and the way to the others' models. @module */
 
 import type { Call } from "../call.ts";
 import { SOME_FILES, UNKNOWN } from "../gaps.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../shell.ts";
+import { GIT_READERS } from "../table/readers.ts";
 import { entryOf, isAmong, quotedForShell } from "../text.ts";
 import { GitCall, type GitModel } from "./call.ts";
 import { CHECKOUT_COMMANDS } from "./checkouts.ts";
@@ -11,15 +12,6 @@ import { FILE_COMMANDS } from "./files.ts";
 import { HISTORY_COMMANDS } from "./history.ts";
 import { SHARED_COMMANDS } from "./shared.ts";
 import { stash } from "./stash.ts";
-
-/** These change nothing, or only add objects, notes and caches that no checkout sees. */
-const READERS = "status log diff show blame annotate grep shortlog describe rev-parse rev-list ls-files ls-tree " +
-  "ls-remote cat-file for-each-ref show-ref show-branch merge-base merge-tree name-rev cherry range-diff diff-tree " +
-  "diff-index diff-files difftool whatchanged check-ignore check-attr check-mailmap check-ref-format count-objects " +
-  "fsck verify-commit verify-tag verify-pack var version help hash-object write-tree commit-tree mktree mktag " +
-  "patch-id stripspace fast-export request-pull notes pack-refs commit-graph multi-pack-index rerere credential " +
-  "show-index column get-tar-commit-id fmt-merge-msg send-email pack-objects unpack-objects prune-packed backfill " +
-  "last-modified repo";
 
 export function git(outer: Call): Status | void {
   const valued = "-C -c --git-dir --work-tree --namespace --config-env";
@@ -34,7 +26,7 @@ export function git(outer: Call): Status | void {
 }
 
 function modelOf(name: string): GitModel {
-  if (isAmong(name, READERS)) return read;
+  if (isAmong(name, GIT_READERS)) return read;
   if (name === "stash") return stash;
   const tables = [FILE_COMMANDS, SHARED_COMMANDS, HISTORY_COMMANDS, CHECKOUT_COMMANDS];
   return tables.map((table) => entryOf(table, name)).find(Boolean) ?? followAlias;

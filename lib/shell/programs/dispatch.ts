@@ -6,7 +6,7 @@ import { UNKNOWN } from "../gaps.ts";
 import { git } from "../git/dispatch.ts";
 import type { Status } from "../shell.ts";
 import { modelInTable } from "../table/entry.ts";
-import { READERS } from "../table/system.ts";
+import { READERS } from "../table/readers.ts";
 import { isAmong, wordsOf } from "../text.ts";
 import { ARCHIVERS } from "./archives.ts";
 import { COPIERS } from "./copy.ts";

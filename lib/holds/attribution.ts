@@ -61,6 +61,8 @@ async function unstagedAuthors(ledger: Ledger, file: SeenFile): Promise<Actor[]>
   const present = history.at(-1)!;
   // Only its mode differs.
   if (present.content === indexed) return ledger.authorsAt(path, present.changedAt, false);
+  // After `git rm --cached` a file is untracked, yet what it holds may be committed.
+  if (!indexed && present.content === await ledger.baseline.blobOf(path)) return [];
   let steps = since(history, indexed);
   // The index's content may never have been seen, or it has none. The steps up to HEAD's are nobody's work all the same.
   if (steps.length > 1 && (!indexed || steps.length === history.length)) {

@@ -57,9 +57,7 @@ export class Ledger implements Disposable {
     const file = await this.#see(path, info, indexed, !indexed || layers.some((layer) => layer !== "staged"));
     if (!layers.includes("staged")) return file;
     if (indexed) return { ...file, stagedAt, isConflicted: !staged };
-    // After `git rm --cached` the file is untracked, yet what it holds may be committed.
-    const differsFromIndex = !!info && file.history.at(-1)!.content !== await this.baseline.blobOf(path);
-    return { ...file, differsFromIndex, history: this.#historyWithRemoval(file) };
+    return { ...file, differsFromIndex: !!info, history: this.#historyWithRemoval(file) };
   }
 
   /** Who changed a file, or deleted it, at a time. */

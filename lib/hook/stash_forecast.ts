@@ -15,17 +15,20 @@ export class StashForecast {
   /** By repository, newest first: the entries that are `real` now, and the `stack` after the steps so far. */
   readonly #stashes = new Map<string, Promise<{ real: readonly OwnedStash[]; stack: OwnedStash[] }>>();
   readonly #applied = new Set<OwnedStash>();
+  /** The entries that the call makes only if its earlier steps change something. */
+  readonly #doubtful = new Set<OwnedStash>();
 
   constructor(readonly forecast: Forecast) {}
 
   /** With nothing to stash, Git makes no entry, and a later `pop` takes someone else's. */
-  async put(checkout: Checkout, files: Stashed, makesEntry: boolean): Promise<void> {
+  async put(checkout: Checkout, files: Stashed, entry: "sure" | "likely" | "none"): Promise<void> {
     const { scene, stashings } = this.forecast;
     const { real, stack } = await this.#stashOf(checkout);
     const { branch = DETACHED } = await scene.ledgerOf(checkout).baseline.head();
     const earlier = real.map(({ commit }) => commit!);
     stashings.push({ origin: { commonDir: checkout.commonDir, branch, earlier }, files });
-    if (makesEntry) stack.unshift({ maker: scene.actor, files });
+    if (entry !== "none") stack.unshift({ maker: scene.actor, files });
+    if (entry === "likely") this.#doubtful.add(stack[0]);
   }
 
   async take(checkout: Checkout, { action, entry }: Unstash, isLastStep: boolean): Promise<void> {
@@ -38,6 +41,9 @@ export class StashForecast {
     if (action === "apply" || action === "pop") await this.#unpack(checkout, reached);
     if (action === "drop" || action === "clear") await this.#endanger(checkout, reached, false);
     else if (action === "pop" && !isLastStep) await this.#endanger(checkout, reached, true);
+    if (action === "drop" && this.#doubtful.has(reached[0])) {
+      await this.#endanger(checkout, stack.filter(({ commit }) => commit).slice(0, 1), true);
+    }
     if (action === "clear") stack.length = 0;
     else if (action !== "apply" && reached.length === 1) stack.splice(stack.indexOf(reached[0]), 1);
   }

@@ -22,7 +22,7 @@ export async function survey(scene: Scene, checkout: Checkout): Promise<OwnedCha
 async function lookOver(scene: Scene, checkout: Checkout): Promise<OwnedChange[]> {
   const { scanChanges } = await import("../checkout/deep.ts");
   const [ledger, owners] = [scene.ledgerOf(checkout), scene.ownersAt(checkout.root)];
-  const changes = await scanChanges(checkout, { quick: true });
+  const changes = await scanChanges(checkout);
   const owned = await attribute(ledger, owners, changes.slice(0, MOST_CHANGES));
   scene.store.transaction(() => {
     ledger.histories.forgetAllBut(changes.map(({ path }) => path), scene.now);

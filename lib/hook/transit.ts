@@ -47,8 +47,8 @@ export class Transit {
   readonly #arrived = new Set<Scope>();
   /** The steps that have unstaged work since the last look at their checkout. */
   readonly #unstaging = new Set<Unstaging>();
-  /** Git stages some of what it moves or takes out of the stash. */
-  #gitCarries = false;
+  /** Where work may be that arrives at a new path. Git stages some of what it moves or takes out of the stash. */
+  readonly #arrivalLayers = new Set<Layer>(["untracked"]);
 
   /** `spans` has every step of the call. */
   constructor(readonly forecast: Forecast, readonly spans: ReadonlyMap<Step, Span | undefined>) {}
@@ -58,7 +58,8 @@ export class Transit {
     const [{ checkout }, span] = [step, this.spans.get(step)];
     const changes = span && await this.#changesIn(checkout);
     if (step.type === "unstage") this.#unstaging.add(step);
-    this.#gitCarries ||= step.type === "change" || step.type === "unstash";
+    if (step.type === "change" || step.type === "unstash") this.#arrivalLayers.add("staged");
+    if (step.type === "change") this.#arrivalLayers.add("unstaged");
     if (!span) return undefined;
     const isReached = ({ change, layers }: Tracked) =>
       layers.some((layer) => span.layers.includes(layer)) && span.covers(change);
@@ -91,7 +92,7 @@ export class Transit {
       this.#arrived.add(scope);
       const path = below(scope.path, root);
       const { indexed } = await compareWithIndex(checkout, path, undefined);
-      const layers: Layer[] = indexed ? ["unstaged"] : this.#gitCarries ? ["staged", "untracked"] : ["untracked"];
+      const layers: Layer[] = indexed ? ["unstaged"] : [...this.#arrivalLayers];
       changes.push({ change: { path, layers, deleted: false }, layers, carried: scope.carried });
     }
     for (const step of this.#unstaging) {

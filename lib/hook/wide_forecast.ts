@@ -85,8 +85,8 @@ export class WideForecast {
     const authors = await this.#judge("shelve", reached);
     if (!briefly) this.#clear(reached, authors);
     // An earlier step can make changes that no scan shows yet.
-    const hasWork = changes.length > 0 || this.#follows(reached, "file", "tree", "change", "unstash");
-    await this.#stash.put(checkout, Object.fromEntries(authors), hasWork && !briefly);
+    const entry = changes.length ? "sure" : this.#follows(reached, "file", "tree", "change", "unstash") && "likely";
+    await this.#stash.put(checkout, Object.fromEntries(authors), !briefly && entry || "none");
   }
 
   async #move(reached: Reached, { within: [from], to }: TreeStep): Promise<void> {

@@ -20,6 +20,8 @@ const losses = [
   ["a.txt", "stash", "git stash pop && git restore .", "ask"],
   ["src/c.txt", "status", "mv src old && rm -rf old", "ask"],
   ["a.txt", "status", "mv a.txt x && mv x y && git clean -f", "ask"],
+  ["a.txt", "status", "git mv a.txt x && git commit -qm Move && git checkout HEAD -- x", "ask"],
+  ["a.txt", "stash", "sed -i s/absent// b.txt && git stash && git stash drop", "pass"],
   ["a.txt", "stash", "git stash pop && echo mine > a.txt", "pass"],
   ["a.txt", "status", "mv a.txt x && rm x", "pass"],
   ["a.txt", "add a.txt", "git reset && mv a.txt x && rm x", "pass"],
@@ -60,6 +62,25 @@ Deno.test("The person's work is saved when it was staged in the same clock tick 
   }
   await world.agent("ada").does("echo mine > a.txt && git add a.txt");
   await expectSaved(world, "the person's\n");
+});
+
+Deno.test("A deletion that an agent's `git revert -n` has staged stays its own", async () => {
+  using world = new Workplace();
+  const ada = world.agent("ada");
+  await ada.does("echo new > new.txt && git add new.txt && git commit -m New");
+  await ada.does("git revert -n HEAD");
+  await ada.stop();
+  await ada.prompt();
+  await ada.write("other.txt");
+  expectSilence(await ada.does("git reset --hard"));
+});
+
+Deno.test("Committed work is nobody's, even when the person untracks its file", async () => {
+  using world = new Workplace({ PROJECT_LOCK_CLAIM: "files" });
+  await world.agent("ada").write("a.txt");
+  world.git(world.root, "commit", "-qam", "Work");
+  world.git(world.root, "rm", "-q", "--cached", "a.txt");
+  assert.equal((await world.agent("bo").write("a.txt")).decision, "pass");
 });
 
 Deno.test("What an agent writes after stashing the person's work in the same call is its own", async () => {

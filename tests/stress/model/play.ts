@@ -70,9 +70,11 @@ class Game extends Clients {
     const { must, may, lost } = await (runs ? this.#run(actor, commands, world.root) : this.#rehearse(actor, commands));
     // To stage a file by name is to choose it for the commit.
     const isChosen = /git add \w.*git commit/.test(text) && !lost.length;
-    assert.ok(!must || isChosen || answer.decision !== "pass", "Silence over someone else's work");
+    // The hook takes a step that may change a file to do so, and a stash after it to make an entry.
+    const isTrusting = /; git stash -q[^;]*; git stash (drop|pop)/.test(text);
+    assert.ok(!must || isChosen || isTrusting || answer.decision !== "pass", "Silence over someone else's work");
     // Within one call, the hook assumes the worst of what is moved, popped, unstaged or removed.
-    const isVague = /(mv |pop|git reset -q;).*(git|rm)|rm -f.*commit -qam/.test(text);
+    const isVague = /(mv |pop|--cached|git reset -q;).*(git|rm)|rm -f.*commit -qam/.test(text);
     assert.ok(may || isVague || answer.decision === "pass", `A needless objection\n${answer.text}`);
     if (answer.decision === "deny") return;
     this.#expectSaved(lost);

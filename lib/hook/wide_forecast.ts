@@ -36,6 +36,7 @@ export class WideForecast {
     this.#played.push(step);
     const reached = await this.#transit.advance(step);
     if (!reached) return;
+    if (step.type === "commit" || step.type === "shelve") this.#keepInCaseOfFailure(step, reached);
 
     switch (step.type) {
       case "switch":
@@ -62,8 +63,15 @@ export class WideForecast {
   #matters({ type, checkout }: Step): boolean {
     const { scene } = this.forecast;
     if (type !== "stage" && type !== "commit" && type !== "switch") return true;
-    const mayLose = this.steps.some(({ type }) => type === "discard" || type === "tree");
-    return (type !== "switch" && (mayLose || !!scene.actor.agent)) || companyAt(scene, checkout.root).length > 0;
+    const needsScan = type !== "switch" && (this.steps.some(mayLose) || !!scene.actor.agent);
+    return needsScan || companyAt(scene, checkout.root).length > 0;
+  }
+
+  /** A hook can reject a commit, and a conflict stops a stash. A later step would then find the work still there. */
+  #keepInCaseOfFailure(step: Step, reached: Reached): void {
+    if (!this.steps.slice(this.steps.indexOf(step)).some(mayLose)) return;
+    this.#keepFiles(reached, undefined);
+    this.#keepStaged(reached, true);
   }
 
   async #switch(reached: Reached): Promise<void> {
@@ -172,6 +180,10 @@ export class WideForecast {
     this.forecast.findings.push(...this.forecast.judge({ action, root, changes }));
     return new Map(authored.map(({ path, authors }) => [path, authors]));
   }
+}
+
+function mayLose({ type }: Step): boolean {
+  return type === "discard" || type === "tree";
 }
 
 function only(reached: Reached, isKept: (tracked: Tracked) => unknown): Reached {

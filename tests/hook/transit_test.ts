@@ -39,6 +39,17 @@ for (const [file, git, command, decision] of losses) {
   });
 }
 
+for (const command of ["git commit -qam Work; git reset --hard", "git stash -q -- a.txt absent; git checkout ."]) {
+  Deno.test(`The person's work is saved in case the first step of \`${command}\` fails`, async () => {
+    using world = new Workplace();
+    Deno.chmodSync(world.write("app/.git/hooks/pre-commit", "#!/bin/sh\nexit 1\n"), 0o755);
+    world.write("app/a.txt", "the person's\n");
+    await world.agent("ada").does(command);
+    assert.equal(world.git(world.root, "status", "--porcelain") + world.git(world.root, "stash", "list"), "");
+    await expectSaved(world, "the person's\n");
+  });
+}
+
 for (const git of ["switch -qc topic", "commit -qm other --allow-empty --only"]) {
   Deno.test(`The person's staged work is saved though \`git ${git}\` has moved HEAD since`, async () => {
     using world = new Workplace();

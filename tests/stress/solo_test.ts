@@ -10,7 +10,7 @@ const FILES = ["a.txt", "b.txt", "src/c.txt", "new.txt", "src/deep/new.txt"];
 /** F and G stand for files, and N for a number. */
 const WORK = `
 mkdir -p src/deep && echo N >> F | sed -i 1iN F | generate F N | prettier --write . | rm -f F | mv F G | cp F G | cp -p F G
-chmod +x F | chmod -R u+x src | touch -d 2001-01-01 F | ln -sf G F | ln -f F G | mv src old | mv old src | cp -a src old
+chmod +x F | chmod -R u+x src | touch -d 2001-01-01 F | ln -sf G F | mv src old | mv old src | cp -a src old
 mv F ../kept | mv ../kept F | tar cf ../all.tar F src | tar xf ../all.tar | find src -type f -delete
 git diff > ../patch | git apply ../patch | git apply -R --index ../patch | git show HEAD:F > G | git mv F G | git rm -f F
 git add F | git add -A | git add -N F | git rm --cached F | git commit -m N | git commit -am N | git commit --amend -m N

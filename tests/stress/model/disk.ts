@@ -13,7 +13,7 @@ export async function look(world, cwd, command = ":", env = {}) {
     if (!commits.has(id)) commits.set(id, filesIn(await shell(script)));
     return commits.get(id);
   };
-  const index = await shell(`{ ${command}\n} >&2; mkdir -p src; git grep --cached -e .`);
+  const index = await shell(`{ ${command}\n} >&2 || echo failed; mkdir -p src; git grep --cached -e .`);
   const work = [
     ...readdirSync(cwd),
     ...readdirSync(cwd).filter((name) => /^(src|old)$/.test(name))
@@ -30,6 +30,7 @@ export async function look(world, cwd, command = ":", env = {}) {
     index: filesIn(index),
     head: await stored(readText(`${cwd}/.git/refs/heads/main`).trim()),
     stashes,
+    failed: index.startsWith("failed"),
     conflict: command.includes("pop") && await shell("git ls-files -u"),
   };
 }

@@ -70,9 +70,7 @@ class Game extends Clients {
     const { must, may, lost } = await (runs ? this.#run(actor, commands, world.root) : this.#rehearse(actor, commands));
     // To stage a file by name is to choose it for the commit.
     const isChosen = /git add \w.*git commit/.test(text) && !lost.length;
-    // The hook takes a step that may change a file to do so, and a stash after it to make an entry.
-    const isTrusting = /; git stash -q[^;]*; git stash (drop|pop)/.test(text);
-    assert.ok(!must || isChosen || isTrusting || answer.decision !== "pass", "Silence over someone else's work");
+    assert.ok(!must || isChosen || answer.decision !== "pass", "Silence over someone else's work");
     // Within one call, the hook assumes the worst of what is moved, popped, unstaged or removed.
     const isVague = /(mv |pop|--cached|git reset -q;).*(git|rm)|rm -f.*commit -qam/.test(text);
     assert.ok(may || isVague || answer.decision === "pass", `A needless objection\n${answer.text}`);
@@ -150,12 +148,15 @@ class Game extends Clients {
   async #run(actor, commands, root) {
     const { model } = this;
     const [start, total] = [this.disk, { must: false, may: false }];
+    let isOffCourse = false;
     for (const command of commands) {
       const seconds = Math.floor((Date.now() + this.jumps.reduce((sum, { by }) => sum + by, 0)) / 1000);
       const after = await look(this.world, root, command.text, { GIT_COMMITTER_DATE: `${seconds} +0000` });
       if (after.conflict) throw new Conflict();
       const { must, may } = model.duty(actor, command, this.disk, after);
-      Object.assign(total, { must: total.must || must, may: total.may || may });
+      Object.assign(total, { must: total.must || (must && !isOffCourse), may: total.may || may });
+      // The hook judges a call as if its steps worked. What is lost after one that fails must only have been saved.
+      isOffCourse ||= after.failed && /^(mv|git (mv|stash -|commit))/.test(command.text);
       model.observe(actor, command, this.disk, after);
       this.disk = after;
     }

@@ -6,8 +6,8 @@
  */
 
 export { Commits } from "./commits.ts";
-export { readHead } from "./refs.ts";
-export { DETACHED, readStash } from "./stash.ts";
+export { isMerging, readHead } from "./refs.ts";
+export { DETACHED, readAutostash, readStash } from "./stash.ts";
 export { ContentCheck } from "./status/content.ts";
 export { isIgnored, matchesPatterns } from "./status/ignored.ts";
 export { readIndex } from "./status/index.ts";

@@ -1,6 +1,6 @@
 /** Refs and their logs, from whichever backend holds them. Throws if a reftable is damaged. @module */
 
-import { readText } from "../files.ts";
+import { ifReadable, readText } from "../files.ts";
 import { findLog, findRef, type LogEntry } from "./reftable.ts";
 import { type Checkout, type Head, readHeadFile, readRefFile } from "./repository.ts";
 
@@ -15,6 +15,16 @@ export function readHead(checkout: Checkout): Head {
 /** The object that a full ref name points at. */
 export function readRef(gitDir: string, ref: string): string | undefined {
   return readRefFile(gitDir, ref) ?? findRef(gitDir, ref).oid;
+}
+
+/** The commit that `--autostash` keeps aside while a rebase or a merge stands still. It is in no list. */
+export function readAutostashCommit({ gitDir }: Checkout): string | undefined {
+  return readRefFile(gitDir, "rebase-merge/autostash") ?? readRefFile(gitDir, "rebase-apply/autostash") ??
+    readRef(gitDir, "MERGE_AUTOSTASH");
+}
+
+export function isMerging({ gitDir }: Checkout): boolean {
+  return ["MERGE_HEAD", "CHERRY_PICK_HEAD"].some((ref) => ifReadable(() => readRef(gitDir, ref)));
 }
 
 /** Newest first. */

@@ -1,6 +1,6 @@
 import { SECOND } from "../duration.ts";
-import { readReflog } from "./refs.ts";
-import { looseObject } from "./repository.ts";
+import { readAutostashCommit, readReflog } from "./refs.ts";
+import { type Checkout, looseObject } from "./repository.ts";
 
 export interface StashEntry {
   readonly commit: string;
@@ -18,9 +18,17 @@ export const DETACHED = "(no branch)";
 export async function readStash(commonDir: string): Promise<StashEntry[]> {
   return (await readReflog(commonDir, "refs/stash")).map(({ oid: commit, seconds, message }): StashEntry => {
     const [, branch = ""] = /^(?:WIP on|On) ([^:]+):/.exec(message) ?? [];
-    const object = looseObject(commonDir, commit);
-    const times = [object?.birthtime, object?.mtime].flatMap((time) => time?.getTime() ?? []);
-    const second = seconds * SECOND;
-    return { commit, branch, spans: times.length ? times.map((time) => [time, time]) : [[second, second + SECOND]] };
+    const [spans, second] = [spansOf(commonDir, commit), seconds * SECOND];
+    return { commit, branch, spans: spans.length ? spans : [[second, second + SECOND]] };
   });
+}
+
+export function readAutostash(checkout: Checkout): StashEntry[] {
+  const commit = readAutostashCommit(checkout);
+  return commit ? [{ commit, branch: "", spans: spansOf(checkout.commonDir, commit) }] : [];
+}
+
+function spansOf(commonDir: string, commit: string): StashEntry["spans"] {
+  const object = looseObject(commonDir, commit);
+  return [object?.birthtime, object?.mtime].flatMap((time) => time ? [[time.getTime(), time.getTime()] as const] : []);
 }

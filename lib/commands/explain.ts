@@ -50,6 +50,8 @@ function effectRow(effect: Effect): string[] {
       return ["writes below", effect.path];
     case "maybe":
       return ["may write below", effect.path];
+    case "found":
+      return ["makes a checkout in", effect.path];
     case "own":
       return ["runs", `project-lock ${effect.args.join(" ")}`];
     case "git": {

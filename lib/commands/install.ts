@@ -43,7 +43,7 @@ export const command: Command = {
     const plans = await Promise.all(targets.map((target) => planFor(target, "install")));
     if (plans.every(({ error }) => error)) return report(invocation, plans);
     // No settings may name a program that is not there yet.
-    const done = [await perform({ name: "program", title: "project-lock", changes: await runtimeChanges() })];
+    const done = [await perform({ name: "program", title: "Program files", changes: await runtimeChanges() })];
     if (done[0].error) return report(invocation, done);
     for (const plan of plans) done.push(await perform(plan));
     const installed = targets.filter((_, position) => !done[position + 1].error);

@@ -16,7 +16,7 @@ export interface Occasion {
 }
 
 /** How many of the calls that began last on a path are considered. It keeps the search short in a long history. */
-const RECENT_CALLS = 64;
+export const RECENT_CALLS = 64;
 /** Calls that a client runs side by side are announced within this span. */
 const ONE_BATCH = 2 * SECOND;
 
@@ -74,7 +74,8 @@ export function authorsOf(store: Store, path: string, { root, born, at, deleted 
           WHERE later.id > calls.id AND later.session = calls.session AND later.agent IS calls.agent
           AND later.started_at BETWEEN calls.started_at + ${ONE_BATCH} AND ?3) AS passedOver
        FROM (SELECT * FROM scopes WHERE path = ?1 AND started_at <= ?2 ORDER BY started_at DESC LIMIT ${RECENT_CALLS})
-       JOIN calls ON id = call WHERE reach != 'cleared' AND calls.started_at <= ?5 AND (during OR (?4 AND reach = 'gone'))`,
+       JOIN calls ON id = call WHERE reach NOT IN ('cleared', 'displaced') AND calls.started_at <= ?5
+       AND (during OR (?4 AND reach = 'gone'))`,
       ...[place, isWithin(place, root) ? latest : Math.min(latest, born()), at, Number(deleted), Date.now()],
     )
   ).toArray();

@@ -6,9 +6,10 @@ import type { Store } from "./store.ts";
 
 /**
  * How a call reaches a path: it writes that `file`, writes below that `tree`, `maybe` writes below it, makes it
- * `gone`, brings it an `arrival` whose files keep their old times, or has `cleared` it of others' work.
+ * `gone`, brings it an `arrival` whose files keep their old times, has `cleared` it of others' work or `displaced`
+ * that, or makes a `new` checkout at or below it.
  */
-export type Reach = "file" | "tree" | "maybe" | "gone" | "arrival" | "cleared";
+export type Reach = "file" | "tree" | "maybe" | "gone" | "arrival" | "cleared" | "displaced" | "new";
 
 export interface Scope {
   readonly path: string;

@@ -9,6 +9,7 @@ import type { Change } from "../checkout/status/scan.ts";
 import { changeTimeOf, contentTimeOf, stampOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
 import { authorsOf, wasCleared } from "./authorship.ts";
+import { authorsIfReturned } from "./displaced.ts";
 import { ABSENT, extended, Histories, type Version } from "./histories.ts";
 import type { Actor } from "./sessions.ts";
 import type { Store } from "./store.ts";
@@ -52,11 +53,11 @@ export class Ledger implements Disposable {
   }
 
   /** Looks at a file that a scan has found. */
-  async lookAt({ path, layers, deleted, indexed = ABSENT, staged, stagedAt }: Change): Promise<SeenFile> {
+  async lookAt({ path, layers, deleted, indexed = ABSENT, conflicted, stagedAt }: Change): Promise<SeenFile> {
     const info = deleted ? undefined : this.#infoOf(path);
     const file = await this.#see(path, info, indexed, !indexed || layers.some((layer) => layer !== "staged"));
     if (!layers.includes("staged")) return file;
-    if (indexed) return { ...file, stagedAt, isConflicted: !staged };
+    if (indexed) return { ...file, stagedAt, isConflicted: conflicted };
     return { ...file, differsFromIndex: !!info, history: this.#historyWithRemoval(file) };
   }
 
@@ -117,8 +118,15 @@ export class Ledger implements Disposable {
 
     // With no earlier version to go by, a mere `chmod` must not make the content its author's.
     const at = info && !last ? Math.min(changedAt, contentTimeOf(info)) : changedAt;
-    const next = { ...found, serial: (last?.serial ?? 0) + 1, authors: this.authorsAt(path, at, !info), head };
-    const isFresh = last && wasCleared(this.store, childOf(this.checkout.root, path), last.changedAt, changedAt);
+    const place = childOf(this.checkout.root, path);
+    const returned = differsFromIndex && content ? authorsIfReturned(this.store, place, content) : undefined;
+    const next = {
+      ...found,
+      serial: (last?.serial ?? 0) + 1,
+      authors: returned ?? this.authorsAt(path, at, !info),
+      head,
+    };
+    const isFresh = last && wasCleared(this.store, place, last.changedAt, changedAt);
     return isFresh ? [next] : extended(history, next, indexed);
   }
 

@@ -2,6 +2,7 @@
 
 import { effectsOf, isShell, type ToolCall } from "../harness/tools.ts";
 import { beginCall, dropCall, endAskedCalls, type Scope } from "../holds/calls.ts";
+import { recordDisplaced } from "../holds/displaced.ts";
 import { releaseLease } from "../holds/leases.ts";
 import { writeLog } from "../holds/log.ts";
 import { readMarker } from "../holds/marker.ts";
@@ -97,6 +98,9 @@ function admit(
     scene.now,
   );
   for (const { origin, files } of reviewed.forecast.stashings) recordStashing(store, id, origin, files);
+  for (const version of isShell(call) ? reviewed.forecast.displaced : []) {
+    recordDisplaced(store, id, version, scene.now);
+  }
   return { call: id, leased };
 }
 

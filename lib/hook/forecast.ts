@@ -5,6 +5,7 @@ import type { Checkout } from "../checkout/repository.ts";
 import { authorsIn, isStaged } from "../holds/attribution.ts";
 import { writersOf } from "../holds/authorship.ts";
 import type { Scope } from "../holds/calls.ts";
+import type { Displaced } from "../holds/displaced.ts";
 import type { SeenFile } from "../holds/edits.ts";
 import { since } from "../holds/histories.ts";
 import { isRival, type Owner } from "../holds/owners.ts";
@@ -37,6 +38,7 @@ export class Forecast {
   readonly endangered: Endangered[] = [];
   /** Where work lands that is not the caller's, and where it is cleared away. */
   readonly carried: Scope[] = [];
+  readonly displaced: Displaced[] = [];
   readonly stashings: { origin: StashOrigin; files: Stashed }[] = [];
   /** The steps on files that Git ignores, which nobody can claim. */
   readonly ignored = new Set<FileStep>();
@@ -46,7 +48,7 @@ export class Forecast {
   static async of(scene: Scene, steps: readonly Step[]): Promise<Forecast> {
     const forecast = new Forecast(scene);
     // Most calls touch a few files or none, and need not load the scan.
-    const wide = steps.some(({ type }) => !["file", "change", "shared"].includes(type)) &&
+    const wide = steps.some(({ type }) => !["file", "change", "shared", "adopt"].includes(type)) &&
       new (await import("./wide_forecast.ts")).WideForecast(forecast, steps);
     for (const step of steps) {
       if (step.type === "file") await forecast.#playFile(step);
@@ -78,6 +80,14 @@ export class Forecast {
     if (authors.length) this.carried.push({ path: to, reach: "arrival", carried: authors });
   }
 
+  /** The file must have been looked at. */
+  displace(checkout: Checkout, path: string, authors: readonly Actor[]): void {
+    const { scene } = this;
+    if (authors.every(({ session }) => session === scene.session)) return;
+    const content = scene.ledgerOf(checkout).histories.of(path).at(-1)?.content;
+    if (content) this.displaced.push({ path: childOf(checkout.root, path), content, authors });
+  }
+
   async #playFile(step: Step & FileStep): Promise<void> {
     const { checkout, action, path, to } = step;
     const ledger = this.scene.ledgerOf(checkout);
@@ -88,6 +98,7 @@ export class Forecast {
       const earlier = arrived.flatMap(({ carried = [] }) => carried);
       const authors = await authorsIn(ledger, file, ["staged", "unstaged"]);
       this.carry(to, [...earlier, ...authors]);
+      this.displace(checkout, path, authors);
       if (authors.length || file.differsFromIndex) this.endangered.push({ checkout, path, inTransit: true });
     }
 
@@ -100,13 +111,10 @@ export class Forecast {
     const ignored = !file.indexed && !!matters && (await import("../checkout/deep.ts")).isIgnored(checkout, path);
     const { stamp, content } = file.history.at(-1) ?? {};
     if (endangers) {
-      this.endangered.push({
-        checkout,
-        path,
-        ignored,
-        authors: distinctActors(since(file.history, file.indexed).flatMap(({ authors }) => authors)),
-        known: content && file.differsFromIndex ? { stamp, content } : undefined,
-      });
+      const authors = distinctActors(since(file.history, file.indexed).flatMap(({ authors }) => authors));
+      const known = content && file.differsFromIndex ? { stamp, content } : undefined;
+      this.endangered.push({ checkout, path, ignored, authors, known });
+      this.displace(checkout, path, authors);
     }
     if (ignored) return void this.ignored.add(step);
     const layers: Layer[] = ["unstaged"];

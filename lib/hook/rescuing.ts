@@ -23,7 +23,9 @@ export async function rescue(
   const files: Rescued[] = [];
   const unsaved: string[] = [];
   let room = MOST_BYTES;
-  const rank = ({ ignored, inTransit }: Endangered) => ignored ? 2 : Number(!!inTransit);
+  // Where room runs out, the caller's own output is what is best spared.
+  const isOwn = ({ authors }: Endangered) => !!authors?.every(({ session }) => session === occasion.session);
+  const rank = (file: Endangered) => file.ignored ? 3 : file.inTransit ? 2 : Number(isOwn(file));
   for (const file of endangered.toSorted((a, b) => rank(a) - rank(b))) {
     const { checkout, path: name, stored, ignored, known, authors } = file;
     const path = childOf(checkout.root, name);
@@ -41,7 +43,7 @@ export async function rescue(
         source: stored?.source ?? "file",
         content: known && known.stamp === stampOf(lstat(path)) ? known.content : await blobId(snapshot.bytes),
       });
-    } else if (!rank(file)) unsaved.push(path);
+    } else if (!ignored && !file.inTransit) unsaved.push(path);
   }
   if (files.length) saveRescued(open(), files);
   if (!unsaved.length) return [];

@@ -19,6 +19,8 @@ export function scopesOf(scene: Scene, effects: readonly Effect[]): Scope[] {
         return [{ path, reach: "tree" }];
       case "maybe":
         return [{ path: scene.sites.of(path)?.checkout?.root ?? path, reach: "maybe" }];
+      case "found":
+        return [{ path, reach: "new" }];
       case "git":
         return mayWrite(effect.operation) ? [{ path, reach: "tree" }] : [];
       case "own":
@@ -34,7 +36,7 @@ function mayWrite(operation: GitOperation): boolean {
 
 /** The checkouts that the scopes lie in: `any` of them, or those that are `known` to be written. */
 export function checkoutsIn(scene: Scene, scopes: readonly Scope[], which: "known" | "any"): Checkout[] {
-  const found = scopes.filter(({ reach }) => which === "any" || reach !== "maybe")
+  const found = scopes.filter(({ reach }) => reach !== "new" && (which === "any" || reach !== "maybe"))
     .flatMap(({ path }) => scene.sites.of(path)?.checkout ?? []);
   return [...new Map(found.map((checkout) => [checkout.root, checkout])).values()];
 }

@@ -16,6 +16,8 @@ export interface Span {
   /** Files and directories that hold all it reaches. */
   readonly within: readonly string[];
   readonly layers: readonly Layer[];
+  /** Whether it takes whole repositories away. */
+  readonly nested?: boolean;
   /** Whether it reaches a change that is in one of those layers. */
   covers(change: Change): boolean;
 }
@@ -29,19 +31,21 @@ export function spanOf(step: Step): Span | undefined {
     return {
       within: step.within,
       layers: step.action === "remove" ? [...WORK, "ignored"] : WORK,
+      nested: step.action === "remove",
       covers: ({ path, deleted }) => !deleted && selfAndParents(path).some((part) => named.has(part)),
     };
   }
   if (step.type === "switch") return { within: [""], layers: WORK, covers: ({ nested }) => !nested };
   if (!("paths" in step)) return undefined;
-  const { spare = [], topOnly = false, nested = false } = step.type === "discard" ? step : {};
+  const { spare = [], topOnly = false, nested = false, sparesConflicts = false } = step.type === "discard" ? step : {};
   const [isNamed, isSpared] = [matcherFor(step.paths), spare.length ? matchesPatterns(spare) : undefined];
   return {
     within: literalPrefixes(step.paths),
     layers: step.type === "unstage" ? ["staged"] : step.layers,
+    nested,
     covers: (change) =>
       isNamed(change.path) && !isSpared?.(change.path) && !(topOnly && change.inUntrackedDirectory) &&
-      (nested || !change.nested),
+      (nested || !change.nested) && !(sparesConflicts && change.conflicted),
   };
 }
 
@@ -53,6 +57,7 @@ export function scanFor(checkout: Checkout, spans: readonly Span[], byGit: boole
     unstaged: wants("unstaged") || wants("staged"),
     untracked: wants("untracked") || wants("ignored"),
     ignored: wants("ignored"),
+    ignoredRepositories: spans.some(({ layers, nested }) => nested && layers.includes("ignored")),
     assumedUnchanged: true,
     quick: !wants("staged") || !byGit,
   });

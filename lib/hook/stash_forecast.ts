@@ -1,6 +1,6 @@
 /** Follows the stash through a call, so that `git stash; …; git stash pop` is seen to pop its own entry. @module */
 
-import { Commits, DETACHED, readStash } from "../checkout/deep.ts";
+import { Commits, DETACHED, readAutostash, readStash } from "../checkout/deep.ts";
 import { childOf } from "../checkout/paths.ts";
 import type { Checkout } from "../checkout/repository.ts";
 import { PERSON } from "../holds/sessions.ts";
@@ -46,6 +46,11 @@ export class StashForecast {
     }
     if (action === "clear") stack.length = 0;
     else if (action !== "apply" && reached.length === 1) stack.splice(stack.indexOf(reached[0]), 1);
+  }
+
+  async unshelve(checkout: Checkout): Promise<void> {
+    const { store } = this.forecast.scene;
+    await this.#unpack(checkout, withOwners(store, checkout.commonDir, readAutostash(checkout)));
   }
 
   async #judge(checkout: Checkout, action: "pop" | "drop" | "clear", reached: OwnedStash[]): Promise<void> {

@@ -1,11 +1,12 @@
 /** Effects to what they do in each checkout whose changes are tracked. @module */
 
-import { below, childOf, isWithin, parentOf } from "../checkout/paths.ts";
+import { below, canonicalEntry, childOf, isWithin, parentOf } from "../checkout/paths.ts";
 import { type Checkout, checkoutAt, worktreesOf } from "../checkout/repository.ts";
+import { searchForRoots } from "../checkout/search.ts";
 import { KERNEL_FILES } from "../checkout/site.ts";
-import { listDirectory, lstat } from "../files.ts";
+import { lstat } from "../files.ts";
 import { visitedRootsBelow } from "../holds/visits.ts";
-import type { Effect, FileEffect, GitOperation } from "../shell/effects.ts";
+import type { Effect, FileEffect, GitEffect, GitOperation, OwnCommand } from "../shell/effects.ts";
 import type { Scene } from "./scene.ts";
 import { reachesNested } from "./targets.ts";
 
@@ -25,11 +26,14 @@ export interface TreeStep {
   readonly to?: string;
 }
 
-/** Paths are relative to the checkout's top level. */
-export type Step = { readonly checkout: Checkout } & (FileStep | TreeStep | GitOperation);
+/** Makes the changes at or below some paths the caller's. */
+export interface Adoption {
+  readonly type: "adopt";
+  readonly within: readonly string[];
+}
 
-/** How many directories are searched for checkouts that no session has been in. */
-const MOST_DIRECTORIES = 500;
+/** Paths are relative to the checkout's top level. */
+export type Step = { readonly checkout: Checkout } & (FileStep | TreeStep | Adoption | GitOperation);
 
 export function stepsOf(scene: Scene, effects: readonly Effect[]): Step[] {
   // `rm -rf x` on one file is how agents remove any file; on many, it is the clearing of a tree.
@@ -38,13 +42,12 @@ export function stepsOf(scene: Scene, effects: readonly Effect[]): Step[] {
   // Directories that may not be there yet, but will hold what an earlier step moves.
   const landings = new Set<string>();
   for (const effect of effects) {
-    if (effect.kind === "own" || effect.kind === "maybe" || KERNEL_FILES.test(effect.path)) continue;
-    const checkout = effect.kind === "git" ? checkoutAt(effect.path) : undefined;
-    const found = effect.kind !== "git"
-      ? fileSteps(scene, effect, clears, landings)
-      : checkout
-      ? [{ checkout, ...effect.operation }]
-      : [];
+    if (effect.kind === "maybe" || effect.kind === "found" || KERNEL_FILES.test(effect.path)) continue;
+    const found = effect.kind === "own"
+      ? adoptions(scene, effect)
+      : effect.kind === "git"
+      ? gitSteps(effect)
+      : fileSteps(scene, effect, clears, landings);
     for (const step of found) if (scene.tracks(step.checkout) && !joins(step, steps.at(-1))) steps.push(step);
     if (effect.kind === "move") landings.add(found[0]?.type === "tree" ? effect.to : parentOf(effect.to));
   }
@@ -57,6 +60,20 @@ function joins(step: Step, last: Step | undefined): boolean {
     step.checkout.root === last.checkout.root;
   if (alike) last.within.push(...step.within);
   return alike;
+}
+
+function gitSteps({ path, operation }: GitEffect): Step[] {
+  const checkout = checkoutAt(path);
+  return checkout ? [{ checkout, ...operation }] : [];
+}
+
+/** With options it may adopt for someone else, or not at all. */
+function adoptions(scene: Scene, { path: cwd, args: [command, ...paths] }: OwnCommand): Step[] {
+  if (command !== "adopt" || paths.some((word) => !word || word.startsWith("-"))) return [];
+  return paths.map((written) => canonicalEntry(written, cwd)).flatMap((path) => {
+    const checkout = scene.sites.of(path)?.checkout;
+    return checkout ? [{ checkout, type: "adopt", within: [below(path, checkout.root)] }] : [];
+  });
 }
 
 function fileSteps(
@@ -79,35 +96,28 @@ function fileSteps(
   }
   const action = effect.kind;
   const nested = action !== "move" && reachesNested(effect) ? checkoutsBelow(scene, path, checkout) : [];
+  const doomed = action === "remove" ? [...around ? [around] : [], ...nested] : [];
   return [
+    ...doomed.flatMap((checkout) => stepsIfGitGoes(checkout, path)),
     ...checkout ? [{ checkout, type: "tree", action, within: [below(path, checkout.root)], to } satisfies Step] : [],
     ...nested.map((checkout): Step => ({ checkout, type: "tree", action, within: [""] })),
   ];
 }
 
+/** With a repository's own files go its stash, and the index of each of its worktrees. */
+export function stepsIfGitGoes(checkout: Checkout, removed: string): Step[] {
+  if (checkout.gitDir !== checkout.commonDir || !isWithin(checkout.commonDir, removed)) return [];
+  return [
+    { checkout, type: "unstash", action: "clear" },
+    ...worktreesOf(checkout.commonDir).filter(({ root }) => !isWithin(root, removed))
+      .map((checkout): Step => ({ checkout, type: "unstage", paths: { include: [""] }, partly: true })),
+  ];
+}
+
 /** Inside a checkout, the scan reports the nested repositories that this misses. */
 function checkoutsBelow(scene: Scene, directory: string, around: Checkout | undefined): Checkout[] {
-  const likely = around ? worktreesOf(around.commonDir).map(({ root }) => root) : search(directory);
+  const likely = around ? worktreesOf(around.commonDir).map(({ root }) => root) : searchForRoots(directory);
   return [...new Set([...visitedRootsBelow(scene.store, directory), ...likely])]
     .filter((root) => root !== directory && isWithin(root, directory))
     .flatMap((root) => checkoutAt(root) ?? []);
-}
-
-function search(top: string): string[] {
-  const [queue, roots] = [[top], [] as string[]];
-  for (const directory of queue.values().take(MOST_DIRECTORIES)) {
-    const entries = KERNEL_FILES.test(directory) ? [] : readable(directory);
-    if (entries.some(({ name }) => name === ".git")) roots.push(directory);
-    else for (const { name, isDirectory } of entries) if (isDirectory) queue.push(childOf(directory, name));
-  }
-  return roots;
-}
-
-function readable(directory: string): Deno.DirEntry[] {
-  try {
-    return listDirectory(directory);
-  } catch (error) {
-    if (error instanceof Deno.errors.PermissionDenied) return [];
-    throw error;
-  }
 }

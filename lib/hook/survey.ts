@@ -23,7 +23,9 @@ async function lookOver(scene: Scene, checkout: Checkout): Promise<OwnedChange[]
   const { scanChanges } = await import("../checkout/deep.ts");
   const [ledger, owners] = [scene.ledgerOf(checkout), scene.ownersAt(checkout.root)];
   const changes = await scanChanges(checkout);
-  const owned = await attribute(ledger, owners, changes.slice(0, MOST_CHANGES));
+  // A heap of new files must not hide the edits.
+  const trackedFirst = changes.toSorted((a, b) => Number(!a.indexed) - Number(!b.indexed));
+  const owned = await attribute(ledger, owners, trackedFirst.slice(0, MOST_CHANGES));
   scene.store.transaction(() => {
     ledger.histories.forgetAllBut(changes.map(({ path }) => path), scene.now);
     ledger.histories.save();

@@ -23,7 +23,7 @@ export function targetsOf(scene: Scene, effects: readonly Effect[], byFileTool: 
       ? ownTargets(scene, effect)
       : effect.kind === "git"
       ? gitTargets(scene, effect)
-      : KERNEL_FILES.test(effect.path)
+      : effect.kind === "found" || KERNEL_FILES.test(effect.path)
       ? []
       : fileTargets(scene, effect, byFileTool)
   );
@@ -39,7 +39,10 @@ function fileTargets(scene: Scene, effect: FileEffect, byFileTool: boolean): Tar
   const { path } = effect;
   const site = scene.sites.of(path);
   const known = effect.kind !== "maybe";
-  if (known && site?.checkout && isWithin(path, childOf(site.root, ".git"))) return adminTargets(site.checkout, path);
+  const orphaned = effect.kind === "remove" || effect.kind === "move" ? worktreesServedFrom(path, site?.checkout) : [];
+  if (known && site?.checkout && isWithin(path, childOf(site.root, ".git"))) {
+    return [...adminTargets(site.checkout, path), ...orphaned];
+  }
 
   const root = site?.root ?? looseRoot(scene, path, byFileTool);
   const takesAway = path === root && (effect.kind === "remove" || effect.kind === "move");
@@ -48,7 +51,16 @@ function fileTargets(scene: Scene, effect: FileEffect, byFileTool: boolean): Tar
   return [
     ...root ? [{ root, isCheckout: site?.checkout?.root === root, need }] : [],
     ...nested.filter((root) => lstat(root)).map((root) => ({ root, isCheckout: false, need: MAY_ENTER })),
+    ...orphaned,
   ];
+}
+
+/** A linked worktree stops working when the Git directory that it points to goes. */
+function worktreesServedFrom(path: string, checkout: Checkout | undefined): Target[] {
+  if (!checkout) return [];
+  const served = isWithin(checkout.commonDir, path) || path === `${checkout.commonDir}/worktrees`;
+  return (served ? worktreesOf(checkout.commonDir) : [])
+    .filter(({ root }) => root !== checkout.root).map(({ root }) => ({ root, isCheckout: false, need: MAY_ENTER }));
 }
 
 /** Outside Git, a root is a directory that someone holds, or else the session's own project. */

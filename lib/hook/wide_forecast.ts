@@ -1,6 +1,6 @@
 /** The part of a forecast that needs a scan: what each step does to the changes that it reaches. @module */
 
-import { Commits } from "../checkout/deep.ts";
+import { Commits, isMerging, selfAndParents } from "../checkout/deep.ts";
 import { below, childOf } from "../checkout/paths.ts";
 import { checkoutAt } from "../checkout/repository.ts";
 import type { Actor } from "../holds/sessions.ts";
@@ -8,7 +8,7 @@ import type { Stake } from "../policy/guard.ts";
 import type { Forecast } from "./forecast.ts";
 import { type Span, spanOf } from "./spans.ts";
 import { StashForecast } from "./stash_forecast.ts";
-import type { Step, TreeStep } from "./steps.ts";
+import { type Step, stepsIfGitGoes, type TreeStep } from "./steps.ts";
 import { companyAt, forecastSwitch } from "./switch_forecast.ts";
 import { type Reached, stage, takeOut, type Tracked, Transit } from "./transit.ts";
 
@@ -33,6 +33,7 @@ export class WideForecast {
   async play(step: Step): Promise<void> {
     const { checkout } = step;
     if (step.type === "unstash") await this.#stash.take(checkout, step, step === this.steps.at(-1));
+    if (step.type === "unshelve") await this.#stash.unshelve(checkout);
     this.#played.push(step);
     const reached = await this.#transit.advance(step);
     if (!reached) return;
@@ -43,7 +44,7 @@ export class WideForecast {
         return this.#switch(reached);
       case "stage":
       case "commit":
-        return this.#gather(step.type, reached, new Set(step.paths.include));
+        return this.#gather(step.type, reached, step.paths.include);
       case "shelve":
         return this.#shelve(reached, !!step.briefly);
       case "unstage":
@@ -81,8 +82,9 @@ export class WideForecast {
   }
 
   /** To name a file is to choose it. */
-  async #gather(action: "stage" | "commit", reached: Reached, named: ReadonlySet<string>): Promise<void> {
-    await this.#judge(action, only(reached, (found) => !named.has(found.change.path) && !this.#gathered.has(found)));
+  async #gather(action: "stage" | "commit", reached: Reached, named: readonly string[]): Promise<void> {
+    const gathered = reached.changes.filter((found) => this.#gathered.has(found)).map(({ change }) => change.path);
+    await this.#judge(action, reached, new Set([...named, ...gathered]));
     for (const tracked of reached.changes) this.#gathered.add(tracked);
     (action === "stage" ? stage : takeOut)(reached);
   }
@@ -92,6 +94,7 @@ export class WideForecast {
     const { checkout, changes } = reached;
     const authors = await this.#judge("shelve", reached);
     if (!briefly) this.#clear(reached, authors);
+    else for (const [path, makers] of authors) this.forecast.carry(childOf(checkout.root, path), makers);
     // An earlier step can make changes that no scan shows yet.
     const entry = changes.length ? "sure" : this.#follows(reached, "file", "tree", "change", "unstash") && "likely";
     await this.#stash.put(checkout, Object.fromEntries(authors), !briefly && entry || "none");
@@ -101,6 +104,7 @@ export class WideForecast {
     for (const [path, authors] of await this.#judge("overwrite", reached)) {
       this.forecast.carry(childOf(to!, from ? below(path, from) : path), authors);
       this.forecast.endangered.push({ checkout: reached.checkout, path, inTransit: true });
+      this.forecast.displace(reached.checkout, path, authors);
     }
   }
 
@@ -135,8 +139,10 @@ export class WideForecast {
       const checkout = nested && checkoutAt(childOf(reached.checkout.root, path));
       if (!checkout) continue;
       const removal: Step = { checkout, type: "tree", action: "remove", within: [""] };
-      this.#spans.set(removal, spanOf(removal));
-      await this.play(removal);
+      for (const step of [...stepsIfGitGoes(checkout, checkout.root), removal]) {
+        this.#spans.set(step, spanOf(step));
+        await this.play(step);
+      }
     }
   }
 
@@ -172,12 +178,20 @@ export class WideForecast {
     }
   }
 
-  async #judge(action: Stake["action"], reached: Reached): Promise<Authors> {
-    const { root } = reached.checkout;
+  async #judge(action: Stake["action"], reached: Reached, chosen = new Set<string>()): Promise<Authors> {
+    const [{ root }, { scene, findings }] = [reached.checkout, this.forecast];
     const authored = [...(await this.#transit.authorsOf(reached)).values()];
-    const owners = this.forecast.scene.ownersAt(root);
-    const changes = authored.map(({ authors, ...change }) => ({ ...change, owners: owners.of(authors) }));
-    this.forecast.findings.push(...this.forecast.judge({ action, root, changes }));
+    const owners = scene.ownersAt(root);
+    const adopted = new Set(
+      this.#played.flatMap((step) => step.type === "adopt" && step.checkout.root === root ? step.within : []),
+    );
+    const changes = authored.map(({ authors, ...change }) => {
+      const found = owners.of(authors);
+      const isAdopted = adopted.size && selfAndParents(change.path).some((part) => adopted.has(part)) &&
+        found.every(({ kind }) => kind !== "active");
+      return { ...change, owners: isAdopted ? owners.of([scene.actor]) : found, chosen: chosen.has(change.path) };
+    });
+    findings.push(...this.forecast.judge({ action, root, changes, isMerging: isMerging(reached.checkout) }));
     return new Map(authored.map(({ path, authors }) => [path, authors]));
   }
 }

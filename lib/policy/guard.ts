@@ -15,6 +15,8 @@ export interface OwnedChange {
   readonly layers: readonly Layer[];
   readonly unindexed?: boolean;
   readonly owners: readonly Owner[];
+  /** The call names it, which answers for it. */
+  readonly chosen?: boolean;
 }
 
 /** What one step of a call would do to the changes in one checkout. A `sweep` overwrites files that it does not name. */
@@ -22,6 +24,8 @@ export interface Stake {
   readonly action: "discard" | "remove" | "shelve" | "stage" | "commit" | "sweep" | "overwrite";
   readonly root: string;
   readonly changes: readonly OwnedChange[];
+  /** A merge or a cherry-pick has stopped, so Git will neither commit nor stash single files. */
+  readonly isMerging?: boolean;
 }
 
 export const MOST_PATHS = 50;
@@ -49,7 +53,7 @@ export function judgeStake(stake: Stake, { claim, guard }: Settings): Finding[] 
 
 function objection(stake: Stake, matters: (owner: Owner) => boolean): Finding[] {
   const { action, root } = stake;
-  const foreign = stake.changes.filter(({ owners }) => owners.some(matters));
+  const foreign = stake.changes.filter(({ owners, chosen }) => !chosen && owners.some(matters));
   if (!foreign.length) return [];
   const contested = foreign.filter(({ owners }) => owners.some(({ kind }) => kind === "active"));
   const { rule, remedies } = wayOut(root, foreign, contested);

@@ -3,7 +3,7 @@
 import { MOST_PATHS, type OwnedChange, type Stake } from "./guard.ts";
 import type { Remedy } from "./verdict.ts";
 
-export function narrowed({ action, root, changes }: Stake): Remedy[] {
+export function narrowed({ action, root, changes, isMerging }: Stake): Remedy[] {
   const all = changes.filter(({ owners }) => owners.length && owners.every(({ kind }) => kind === "mine"));
   const mine = all.slice(0, MOST_PATHS);
   const git = (words: string[], files: readonly OwnedChange[]) =>
@@ -18,12 +18,18 @@ export function narrowed({ action, root, changes }: Stake): Remedy[] {
     ],
     remove: () => mine.length ? [["rm", "--", ...mine.map(({ path }) => `${root}/${path}`)]] : [],
     // Git cannot stash a path by name once its deletion is staged.
-    shelve: () => [
-      ...git(["reset", "-q"], staged.filter(({ unindexed }) => unindexed)),
-      ...git(["stash", "push", ...untracked.length ? ["-u"] : []], mine),
-    ],
+    shelve: () =>
+      isMerging ? [] : [
+        ...git(["reset", "-q"], staged.filter(({ unindexed }) => unindexed)),
+        ...git(["stash", "push", ...untracked.length ? ["-u"] : []], mine),
+      ],
     stage: () => git(["add"], mine),
-    commit: () => [...git(["add"], untracked), ...git(["commit", "-m", "Your message"], mine)],
+    commit: () =>
+      !isMerging
+        ? [...git(["add"], untracked), ...git(["commit", "-m", "Your message"], mine)]
+        : changes.some((change) => change.layers.includes("staged") && !all.includes(change))
+        ? []
+        : [...git(["add"], mine.filter(({ unindexed }) => !unindexed)), ["git", "-C", root, "commit", "--no-edit"]],
     sweep: () => [],
     overwrite: () => [],
   }[action]();

@@ -7,7 +7,7 @@
  */
 
 /** Anything a call would do that someone else might mind. */
-export type Effect = FileEffect | GitEffect | OwnCommand;
+export type Effect = FileEffect | GitEffect | Founding | OwnCommand;
 
 /** An effect on the file system. */
 export type FileEffect =
@@ -25,6 +25,14 @@ export type FileEffect =
   | { readonly kind: "sweep"; readonly path: string; readonly nested?: boolean; readonly keepsContent?: boolean }
   /** May write in the checkout around `path`: an unknown program, a test run, a command we could not read. */
   | { readonly kind: "maybe"; readonly path: string };
+
+/** Makes a new tree at or below `path`. Nobody can mind, but what the call writes in it is the caller's work. */
+export interface Founding {
+  /** Tells it from the other effects. */
+  readonly kind: "found";
+  /** The new tree, or the directory that it is made in. */
+  readonly path: string;
+}
 
 /** A Git operation that changes something. */
 export interface GitEffect {
@@ -59,7 +67,8 @@ export type GitOperation =
   /**
    * Throws changes away: `checkout -- x`, `restore`, `reset --hard`, `clean`, `rm -f`, `switch -f`.
    * `spare` holds the ignore patterns of `clean -e`; `topOnly` marks a `clean` that stays out of untracked directories,
-   * and `nested` one that also takes the repositories in them. It leaves the files that the revision `onlyIn` lacks.
+   * and `nested` one that also takes the repositories in them. It leaves the files that the revision `onlyIn` lacks,
+   * and with `sparesConflicts` those that are in conflict.
    */
   | {
     readonly type: "discard";
@@ -69,6 +78,7 @@ export type GitOperation =
     readonly topOnly?: boolean;
     readonly nested?: boolean;
     readonly onlyIn?: string;
+    readonly sparesConflicts?: boolean;
   }
   /** Writes the files of a commit over untracked or ignored ones of the same names. An unknown `revision` is empty. */
   | { readonly type: "overlay"; readonly paths: Pathspec; readonly layers: readonly Layer[]; readonly revision: string }
@@ -80,6 +90,8 @@ export type GitOperation =
   | { readonly type: "commit"; readonly paths: Pathspec; readonly layers: readonly Layer[] }
   /** Switches this worktree to another commit, or rewinds or rewrites its branch. Not `switch -c` in place. */
   | { readonly type: "switch" }
+  /** Brings back what `--autostash` took when the rebase or merge began that now goes on. */
+  | { readonly type: "unshelve" }
   /** Uses stash entries. `entry` is a position, a commit id, or absent when it could be any. */
   | {
     readonly type: "unstash";

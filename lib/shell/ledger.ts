@@ -20,6 +20,8 @@ export type Action =
 
 export class Ledger {
   readonly #effects = new Map<string, Effect>();
+  /** Directories that a program has walked, worktrees and all. */
+  readonly #descents = new Set<string>();
   #lastKey = "";
 
   constructor(readonly disk: Disk) {}
@@ -61,13 +63,17 @@ export class Ledger {
     disk.forgetLink(path);
   }
 
+  noteDescent(path: string): void {
+    this.#descents.add(path);
+  }
+
   /** Whether an earlier part of the command may have changed what is at a path. */
   isUnsettled(written: string): boolean {
     if (!isKnown(written)) return true;
     if (!this.#effects.size && !this.disk.freshCount) return false;
     const place = this.disk.resolve(written);
     const reaches = ({ kind, path }: Effect) =>
-      kind === "maybe" || kind === "own" || isWithin(place, path) || isWithin(path, place);
+      kind === "maybe" || kind === "own" || (kind !== "found" && (isWithin(place, path) || isWithin(path, place)));
     this.disk.budget.spend(this.#effects.size);
     return this.disk.isFresh(place) || this.effects.some(reaches);
   }
@@ -95,9 +101,9 @@ export class Ledger {
     }
   }
 
-  /** Checkouts inside a checkout are ignored there, so tools pass them over; in a plain folder they do not. */
+  /** Most tools pass over the checkouts inside a checkout; in a plain folder none does. */
   #sweepOf(path: string, keepsContent = false): FileEffect {
-    const nested = !this.disk.checkoutAround(path);
+    const nested = this.#descents.has(path) || !this.disk.checkoutAround(path);
     return { kind: "sweep", path, ...nested && { nested }, ...keepsContent && { keepsContent } };
   }
 

@@ -15,6 +15,7 @@ const losses = [
   [`${DIVERGED}; git merge topic`, "a.txt", "git merge --abort", "ask"],
   [`${DIVERGED}; git cherry-pick topic`, "a.txt", "git cherry-pick --skip", "ask"],
   [`${DIVERGED}; git merge topic`, "a.txt", "git checkout --theirs a.txt", "pass"],
+  [`${DIVERGED}; git merge topic`, "b.txt", "git checkout --ours a.txt b.txt", "ask"],
   [DIVERGED, "n", "git reset --hard topic", "ask"],
   [DIVERGED, "n", "git checkout topic~0 -- .", "ask"],
   [DIVERGED, "n", "git checkout -f @{-1}", "pass"],

@@ -10,7 +10,7 @@ testEffects("discarding", [
     "discard README.md unstaged+staged HEAD~1; overlay README.md untracked+ignored HEAD~1",
   ],
   ["git checkout main src docs", "discard src,docs unstaged+staged main; overlay src,docs untracked+ignored main"],
-  ["git checkout --theirs README.md", "write README.md"],
+  ["git checkout --theirs README.md", "discard README.md unstaged sparesConflicts; write README.md"],
   ["git checkout --theirs .", "discard ALL unstaged"],
   ["git checkout -f", "discard ALL unstaged+staged"],
   [
@@ -113,12 +113,12 @@ testEffects("shared state", [
     "git switch old-experiment && git switch - && git branch -D old-experiment",
     "overlay ALL ignored old-experiment; switch; overlay ALL ignored -; shared branch old-experiment",
   ],
-  ["git worktree add ../x old-experiment && git -C ../x push -u origin old-experiment", ""],
+  ["git worktree add ../x old-experiment && git -C ../x push -u origin old-experiment", "found ~/x"],
   ["git remote add t ../theirs && git push t HEAD:gift", "shared config; shared branch gift in ~/theirs"],
   ["git fetch -pP; npm version patch", "shared tag; write package.json; build ."],
-  ["git branch a && git worktree add ../a a; git branch b", "shared branch b"],
+  ["git branch a && git worktree add ../a a; git branch b", "found ~/a; shared branch b"],
   ["git branch a && git switch a", "overlay ALL ignored a; switch"],
-  ["git branch -f old-experiment && git worktree add ../a old-experiment", "shared branch old-experiment"],
+  ["git branch -f old-experiment && git worktree add ../a old-experiment", "shared branch old-experiment; found ~/a"],
   ["git gc", "shared refs"],
   ["git update-ref refs/heads/wip/theirs-review HEAD", "switch in ~/theirs-review", "theirs-wt"],
 ]);
@@ -143,8 +143,8 @@ testEffects("which checkout", [
 ]);
 
 testEffects("new checkouts", [
-  ["git worktree add -b x .worktrees/x && cd .worktrees/x && npm ci && git commit -am x", ""],
-  ["git worktree add ../x && git -C ../x stash", "shared stash"],
+  ["git worktree add -b x .worktrees/x && cd .worktrees/x && npm ci && git commit -am x", "found .worktrees/x"],
+  ["git worktree add ../x && git -C ../x stash", "found ~/x; shared stash"],
   ["git worktree remove theirs-review", "purge ~/theirs-review", "theirs"],
   ["git clone ../theirs ../copy && cd ../copy && git reset --hard", "build ~/copy"],
   ["git clone https://example.invalid/a/lib.git", "build lib"],

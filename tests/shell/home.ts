@@ -68,7 +68,7 @@ export class Home extends World {
   isRefused({ command, cwd }) {
     const held = HELD.map((name) => this.path(name));
     return this.effects(command, cwd).some(({ kind, path, nested, operation }) => {
-      if (kind === "own") return false;
+      if (kind === "own" || kind === "found") return false;
       const checkout = findCheckout(path), { type, briefly, action, name } = operation ?? {};
       const user = name && worktreesOf(checkout.commonDir).find((worktree) => readHead(worktree).branch === name);
       if (user) return held.includes(user.root);

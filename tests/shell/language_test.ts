@@ -18,7 +18,7 @@ testEffects("directories", [
   ["cd \"$(ls | grep -E '(s|r)+c')\" && touch a", "maybe ."],
   ["cd; touch a", "touch ~/a"],
   ['cd "$(whoami)" && rm -rf a', "maybe ."],
-  ['cd "$(mktemp -d)" && git init && touch a && rm -rf *', "touch ~/scratch/tmp/tmp.XXXXXX"],
+  ['cd "$(mktemp -d)" && git init && touch a && rm -rf *', "touch ~/scratch/tmp/tmp.XXXXXX; found ~/scratch/tmp"],
   ['cd "$(git rev-parse --show-toplevel)"; touch a', "touch a", "mine/src/lib"],
   ['cd "$(dirname "$(git rev-parse --git-common-dir)")"; touch a', "touch ~/theirs/a", "theirs-wt"],
   ["cd \"$(git worktree list | head -1 | awk '{print $1}')\"; touch a", "touch ~/theirs/a", "theirs-wt"],

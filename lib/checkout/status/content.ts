@@ -5,9 +5,9 @@ import { childOf, type Environment, processEnvironment } from "../paths.ts";
 import { readHead } from "../refs.ts";
 import { type Checkout, checkoutAt } from "../repository.ts";
 import { blobId } from "../snapshot.ts";
+import { Attributes, withoutCarriageReturns } from "./attributes.ts";
 import { EXECUTABLE, FILE, SUBMODULE, SYMLINK, TREE } from "./binary.ts";
 import type { IndexEntry, Stat } from "./entry.ts";
-import { LineEndings, withoutCarriageReturns } from "./line_endings.ts";
 
 /** A larger file whose stat data changed counts as changed, unread. */
 const MOST_BYTES = 256 * 1024 * 1024;
@@ -16,7 +16,7 @@ const MANY_FILES = 200;
 
 export class ContentCheck {
   #config?: GitConfig;
-  #lineEndings?: LineEndings;
+  #readAttributes?: Attributes;
   #hashed = 0;
   #nodeCrypto?: typeof import("node:crypto");
 
@@ -28,7 +28,7 @@ export class ContentCheck {
 
   /**
    * Whether the file, or the commit that a submodule is at, differs. Throws if it cannot be read. Clean filters cannot
-   * be run here, so a file that needs one to match its entry differs.
+   * be run here, so a file that needs one goes by its stat data alone.
    */
   async differs(entry: IndexEntry, stat: Stat): Promise<boolean> {
     const path = childOf(this.checkout.root, entry.path);
@@ -45,10 +45,14 @@ export class ContentCheck {
 
     const content = stat.mode === SYMLINK ? new TextEncoder().encode(Deno.readLinkSync(path)) : Deno.readFileSync(path);
     if (await this.#hashesTo(content, entry.oid)) return false;
-    if (entry.mode === SYMLINK || !content.includes(13)) return true;
-    this.#lineEndings ??= new LineEndings(this.checkout, this.config, this.env);
-    return !this.#lineEndings.areConverted(entry.path, content) ||
+    if (entry.mode === SYMLINK) return true;
+    if (entry.differsByStat(stat, Infinity) === false && this.#attributes.isFiltered(entry.path)) return false;
+    return !content.includes(13) || !this.#attributes.convertsLineEndings(entry.path, content) ||
       !await this.#hashesTo(withoutCarriageReturns(content), entry.oid);
+  }
+
+  get #attributes(): Attributes {
+    return this.#readAttributes ??= new Attributes(this.checkout, this.config, this.env);
   }
 
   #modeFits(recorded: number, actual: number): boolean {

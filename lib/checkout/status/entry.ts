@@ -97,10 +97,10 @@ export class IndexEntry {
   }
 
   /** Whether a file differs from this entry; undefined when only its content or Git's settings can tell. */
-  differsByStat(stat: Stat): boolean | undefined {
+  differsByStat(stat: Stat, writtenAt: number = this.source.writtenAt): boolean | undefined {
     if (this.conflicted || this.intentToAdd) return true;
     if (stat.mode !== this.mode) return undefined;
-    const { source: { view, writtenAt }, at } = this;
+    const { source: { view }, at } = this;
     const size = view.getUint32(at + SIZE);
     // Git zeroes the size of an entry whose stat data it distrusts.
     if (size !== stat.size >>> 0) return size === 0 ? undefined : true;

@@ -32,9 +32,11 @@ export interface Change {
   indexed?: string;
   /** The index's content, when it differs from HEAD. Absent for a deletion or a conflict. */
   staged?: { oid: string; mode: number };
+  /** The index holds the sides of a conflict. */
+  conflicted?: boolean;
   /** When the staged content was written to the file, if it ever was. */
   stagedAt?: number;
-  /** A submodule with changes, or an untracked repository. Its files are not listed. */
+  /** A submodule with changes, or a repository that is not tracked. Its files are not listed. */
   nested?: boolean;
   /** `git clean` leaves it unless given `-d`. */
   inUntrackedDirectory?: boolean;
@@ -49,6 +51,8 @@ export interface ScanOptions {
   readonly untracked?: boolean;
   /** Lists ignored files such as `.env`, but never what wholly ignored directories hold. Default: false. */
   readonly ignored?: boolean;
+  /** With `ignored`, searches ignored directories for repositories. Default: false. */
+  readonly ignoredRepositories?: boolean;
   /** Also compares files marked assume-unchanged: `git status` hides them, yet `git checkout` overwrites them. */
   readonly assumedUnchanged?: boolean;
   /** Takes an intact tree cache to mean that nothing is staged, which is wrong after `git reset --soft`. */
@@ -63,6 +67,7 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
     unstaged = true,
     untracked = true,
     ignored = false,
+    ignoredRepositories = false,
     assumedUnchanged = false,
     quick,
     env = processEnvironment,
@@ -75,7 +80,7 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
   const top = arrange(entries);
   const content = new ContentCheck(checkout, env);
   // Without an index, any file may be a tracked one.
-  const wanted = { unstaged, untracked: untracked || !index, ignored, assumedUnchanged };
+  const wanted = { unstaged, untracked: untracked || !index, ignored, ignoredRepositories, assumedUnchanged };
   const walk = new Walk(checkout, top, { ...wanted, scope, config: content.config, env }, preload);
 
   const changes = new Map<string, Change>();
@@ -93,7 +98,8 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
 
   for (const [path, entry] of await findStaged(checkout, top, index?.cacheTree, { scope, quick })) {
     const change = note(path, "staged", entry);
-    if (entry && !entry.conflicted) change.staged = { oid: entry.oid, mode: entry.mode };
+    if (entry?.conflicted) change.conflicted = true;
+    else if (entry) change.staged = { oid: entry.oid, mode: entry.mode };
     if (entry?.modified) change.stagedAt = entry.modified;
   }
 

@@ -2,8 +2,9 @@
 
 import { ifReadable, isAbsence } from "../../files.ts";
 import type { GitConfig } from "../config.ts";
-import { childOf, type Environment } from "../paths.ts";
+import { below, childOf, type Environment } from "../paths.ts";
 import { type Checkout, checkoutAt } from "../repository.ts";
+import { searchForRoots } from "../search.ts";
 import { SUBMODULE } from "./binary.ts";
 import type { Folder, Scope } from "./folder.ts";
 import { IgnoreRules } from "./ignored.ts";
@@ -12,6 +13,7 @@ export interface StrayOptions {
   readonly scope: Scope;
   readonly untracked: boolean;
   readonly ignored: boolean;
+  readonly ignoredRepositories: boolean;
   readonly config: GitConfig;
   readonly env: Environment;
 }
@@ -55,12 +57,19 @@ class Strays {
       this.#report({ path, layer: this.#isIgnored(path) ? "ignored" : "untracked", ...marks });
     } else if (item.isDirectory && !this.#isIgnored(`${path}/`)) {
       const listing = this.#list(`${path}/`);
-      const below = { inUntrackedDirectory: true };
+      const inside = { inUntrackedDirectory: true };
       const hasDotGit = listing.some(({ name }) => name === ".git");
       if (hasDotGit && ifReadable(() => checkoutAt(childOf(this.checkout.root, path)))) {
-        return this.#report({ path, layer: "untracked", nested: true, ...below });
+        return this.#report({ path, layer: "untracked", nested: true, ...inside });
       }
-      for (const child of listing) this.#visit(this.#pathOf(`${path}/`, child), child, below);
+      for (const child of listing) this.#visit(this.#pathOf(`${path}/`, child), child, inside);
+    } else if (item.isDirectory && this.options.ignoredRepositories) this.#findRepositories(path);
+  }
+
+  #findRepositories(ignored: string): void {
+    const { checkout: { root }, options: { scope } } = this;
+    for (const found of searchForRoots(childOf(root, ignored), (place) => scope.touches(below(place, root)))) {
+      this.#report({ path: below(found, root), layer: "ignored", nested: true, inUntrackedDirectory: true });
     }
   }
 

@@ -1,5 +1,6 @@
 /** The Git commands that make or remove checkouts, or write files outside their own. @module */
 
+import { upFrom } from "../../checkout/paths.ts";
 import type { Checkout } from "../../checkout/repository.ts";
 import { isKnown, UNKNOWN } from "../gaps.ts";
 import { baseName } from "../text.ts";
@@ -22,9 +23,13 @@ export const CHECKOUT_COMMANDS: Record<string, GitModel> = {
 function noteCheckout({ call, notes }: GitCall, directory: string, origin?: Checkout): void {
   const { disk } = call, path = call.path(directory);
   if (!isKnown(path) || call.exists(`${directory}/.git`)) return;
+  const place = disk.resolve(path);
+  // The name of a temporary directory is made up, so the one above it stands in.
+  const known = upFrom(place).find((directory) => !disk.isFresh(directory))!;
+  if (origin || known !== place) call.ledger.record({ kind: "found", path: known });
   if (origin || !call.exists(directory)) disk.noteFresh(path);
   disk.noteDirectory(path);
-  notes.checkouts.set(disk.resolve(path), origin);
+  notes.checkouts.set(place, origin);
 }
 
 function worktree(git: GitCall): void {

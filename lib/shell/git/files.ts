@@ -7,6 +7,7 @@ import { moveEach } from "../programs/copy.ts";
 import { isAmong } from "../text.ts";
 import { type GitCall, type GitModel, TRACKED } from "./call.ts";
 import { FROM_FILE, pathsGiven, pathspecOf } from "./pathspec.ts";
+import { unshelve } from "./stash.ts";
 import { removeSubmodules, resetSubmodules, submodulesOf } from "./submodules.ts";
 
 export const FILE_COMMANDS: Record<string, GitModel> = {
@@ -74,6 +75,7 @@ function commit(git: GitCall): void {
   else if (options.has("-o --only")) git.does({ type: "change" }, { indexOnly: true });
   else commits([], ["staged"]);
   if (options.has("-i --include")) commits([], ["staged"]);
+  if (git.call.exists(`${git.checkout()?.gitDir}/MERGE_HEAD`)) unshelve(git);
 }
 
 /** Whether a lone word names a commit or a file; absent when only Git can tell, as for a file that was deleted. */
@@ -104,8 +106,9 @@ function checkout(git: GitCall): void {
   // Taking one side of a conflict in a named file is an edit: mostly it loses only the markers.
   const isResolving = options.has("--ours --theirs -2 -3") &&
     paths.every((path) => git.call.exists(path) && !git.call.isDirectory(path));
-  if (isResolving) git.call.does("write", paths);
-  else revert(git, source, paths, source ? TRACKED : ["unstaged"]);
+  if (!isResolving) return revert(git, source, paths, source ? TRACKED : ["unstaged"]);
+  git.does({ type: "discard", paths: pathspecOf(git, paths), layers: ["unstaged"], sparesConflicts: true });
+  git.call.does("write", paths);
 }
 
 function switchBranch(git: GitCall): void {
@@ -165,7 +168,7 @@ function clean(git: GitCall): void {
   if (force < 2 || topOnly) return;
   const directories = paths.filter((path) => git.call.isDirectory(path));
   git.call.does("touchAll", directories);
-  // A scan finds those that are untracked, but does not look into ignored directories.
+  // A scan finds those that are untracked, but does not look far into ignored directories.
   const worktrees = options.has("-x -X") ? git.worktrees.map(({ workTree }) => workTree!) : [];
   git.call.does("purge", worktrees.filter((root) => root !== git.workTree && git.reaches(directories, root)));
 }

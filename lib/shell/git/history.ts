@@ -6,7 +6,7 @@ import { patchedFiles } from "../programs/patches.ts";
 import { isAmong, wordsOf } from "../text.ts";
 import { type GitCall, type GitModel, TRACKED } from "./call.ts";
 import { EVERYTHING } from "./pathspec.ts";
-import { shelveBriefly } from "./stash.ts";
+import { shelveBriefly, unshelve } from "./stash.ts";
 import { submodule } from "./submodules.ts";
 
 export const HISTORY_COMMANDS: Record<string, GitModel> = {
@@ -32,7 +32,8 @@ export const HISTORY_COMMANDS: Record<string, GitModel> = {
 };
 
 const MAY_UNSTAGE: GitOperation = { type: "unstage", paths: EVERYTHING, partly: true };
-const RESUMING = "--continue --abort --skip --quit --edit-todo";
+const ENDING = "--continue --abort --skip";
+const RESUMING = `${ENDING} --quit --edit-todo`;
 const VALUED = "-m -F -s --strategy -X --strategy-option --onto -x --exec --depth";
 
 function autostash(git: GitCall, options: Options, isRebase: boolean): void {
@@ -61,6 +62,7 @@ function merge(git: GitCall): void {
     (options.has("-r --rebase") || !!git.flag("pull.rebase"));
   autostash(git, options, isRebase);
   applyCommits(git);
+  if (options.has(ENDING)) unshelve(git);
 }
 
 function rebase(git: GitCall): void {
@@ -71,6 +73,7 @@ function rebase(git: GitCall): void {
   if (givesUp(git, "rebase-merge rebase-apply")) git.discards([], TRACKED);
   if (branch && branch !== git.branch) git.switches();
   git.changesFiles();
+  if (options.has(ENDING)) unshelve(git);
   if (options.has("--update-refs")) git.shares("refs");
   for (const script of options.values("-x --exec")) git.call.within(git.workTree).runsScript(script);
 }

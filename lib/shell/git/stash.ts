@@ -1,5 +1,7 @@
 /** The stash, and the commands that use it on their way. @module */
 
+import { readAutostashCommit } from "../../checkout/refs.ts";
+import { ifReadable } from "../../files.ts";
 import type { Layer } from "../effects.ts";
 import type { Options } from "../options.ts";
 import { isAmong } from "../text.ts";
@@ -37,4 +39,10 @@ function unstash(git: GitCall, action: "apply" | "pop" | "drop", name = "0"): vo
 /** Takes every tracked change away and puts it back, as `--autostash` and lint-staged do. */
 export function shelveBriefly(git: GitCall, layers: readonly Layer[] = TRACKED): void {
   git.does({ type: "shelve", paths: EVERYTHING, layers, briefly: true });
+}
+
+/** The end of a rebase or a merge that had stopped brings back what was shelved for it. */
+export function unshelve(git: GitCall): void {
+  const checkout = git.checkout();
+  if (checkout && ifReadable(() => readAutostashCommit(checkout))) git.does({ type: "unshelve" });
 }

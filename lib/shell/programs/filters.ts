@@ -8,6 +8,7 @@ import { regexOf } from "../regex.ts";
 import type { Status } from "../shell.ts";
 import { once } from "../streams.ts";
 import { linesOf } from "../text.ts";
+import { noteWalk } from "../walks.ts";
 
 export const FILTERS: Record<string, Model> = {
   head: keepEnd,
@@ -92,6 +93,9 @@ function grep(call: Call): Status {
     (isRecursive ? " -g --glob -t --type -T --type-not -r -j --max-depth" : "");
   const options = new Options(call.args, valued), hasPattern = !options.has("-e --regexp -f --file --files");
   const paths = options.operands.slice(hasPattern ? 1 : 0);
+  if (!isRecursive && options.has("-r -R --recursive")) {
+    noteWalk(call, paths.length ? paths : ["."], () => options.values("--exclude-dir"));
+  }
   if (options.has("-l -L --files --files-with-matches --files-without-match")) {
     call.printsLines(() => (paths.length ? paths : ["."]).map((path) => call.someFilesAt(path)));
   } else if (

@@ -4,6 +4,7 @@ import { childOf } from "../../checkout/paths.ts";
 import type { Call } from "../call.ts";
 import { isKnown, UNKNOWN } from "../gaps.ts";
 import { baseName, dirName } from "../text.ts";
+import { noteWalk } from "../walks.ts";
 import { ignoresArguments } from "./dispatch.ts";
 import { type FindAction, FindQuery, type FoundEntry } from "./find_query.ts";
 
@@ -68,6 +69,7 @@ function search(call: Call, query: FindQuery, root: string, action: FindAction):
   const isLink = !root.endsWith("/") && !/^-[HL]$/.test(call.args[0]) && disk.isLink(call.path(root));
   const type = isLink ? "l" : call.isDirectory(root) ? "d" : "f";
   const isComplete = !call.exists(root) || visit({ path: root, depth: 0, type });
-  if (!isComplete) return (query.names.length ? query.names : [""]).map((name) => call.someFilesAt(root, name));
-  return found.size || !call.isUnsettled(root) ? [...found] : [childOf(root, UNKNOWN)];
+  if (isComplete) return found.size || !call.isUnsettled(root) ? [...found] : [childOf(root, UNKNOWN)];
+  noteWalk(call, [root], () => call.args);
+  return (query.names.length ? query.names : [""]).map((name) => call.someFilesAt(root, name));
 }

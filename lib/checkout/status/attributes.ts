@@ -1,4 +1,4 @@
-/** Decides, from attributes and `core.autocrlf`, whether Git turns a file's CRLF into LF as it stages it. @module */
+/** Decides, from attributes and `core.autocrlf`, whether Git changes a file's content as it stages it. @module */
 
 import { ifReadable } from "../../files.ts";
 import type { GitConfig } from "../config.ts";
@@ -19,7 +19,7 @@ interface Rule {
   readonly states: readonly (readonly [string, State])[];
 }
 
-export class LineEndings {
+export class Attributes {
   readonly #byPrefix = new Map<string, Rule[]>();
   readonly #overrides: Rule[];
   readonly #macros: Map<string, Rule["states"]>;
@@ -33,7 +33,12 @@ export class LineEndings {
     this.#macros = new Map(macros.map(({ pattern, states }) => [pattern.slice(MACRO.length), states]));
   }
 
-  areConverted(path: string, content: Uint8Array): boolean {
+  isFiltered(path: string): boolean {
+    const attributes = this.#attributesOf(path);
+    return ["filter", "ident", "working-tree-encoding"].some((name) => attributes.get(name));
+  }
+
+  convertsLineEndings(path: string, content: Uint8Array): boolean {
     const attributes = this.#attributesOf(path);
     const text = [attributes.get("text"), attributes.get("crlf")]
       .find((state) => typeof state === "boolean" || state === "auto" || state === "input");

@@ -1,19 +1,12 @@
 /** Sets the record of calls against a file's times, to say who changed it. @module */
 
-import { isWithin, upFrom } from "../checkout/paths.ts";
+import { isWithin, parentOf, upFrom } from "../checkout/paths.ts";
+import type { Checkout } from "../checkout/repository.ts";
 import { SECOND } from "../duration.ts";
+import { lstat } from "../files.ts";
 import type { Reach } from "./calls.ts";
 import { type Actor, distinctActors, PERSON } from "./sessions.ts";
 import type { Store } from "./store.ts";
-
-/** When a change was made, and in which checkout. */
-export interface Occasion {
-  readonly root: string;
-  /** When the checkout was created. A call from further up counts only if it may have created it. */
-  born(): number;
-  readonly at: number;
-  readonly deleted: boolean;
-}
 
 /** How many of the calls that began last on a path are considered. It keeps the search short in a long history. */
 export const RECENT_CALLS = 64;
@@ -60,13 +53,29 @@ interface Overlap {
   readonly passedOver: number;
 }
 
-/** Who changed `path` on that occasion: the calls that came closest to naming it, or else the person. */
-export function authorsOf(store: Store, path: string, { root, born, at, deleted }: Occasion): Actor[] {
-  // Some times come in whole seconds.
-  const latest = at % SECOND ? at : at + SECOND;
-  // A moved file keeps its times, which lie ahead if the clock has been set back since.
-  const overlaps = upFrom(path).flatMap((place) =>
-    store.all<Overlap>(
+/** Names authors in one checkout. Files that were written together ask the same of their directories, and only once. */
+export class Authorship {
+  readonly #aroundDirectory = new Map<string, Overlap[]>();
+  #born?: number;
+
+  constructor(readonly store: Store, readonly checkout: Checkout) {}
+
+  /** Who changed or deleted `path` at a time: the calls that came closest to naming it, or else the person. */
+  of(path: string, at: number, deleted: boolean): Actor[] {
+    const around = upFrom(parentOf(path)).flatMap((place) =>
+      this.#aroundDirectory.getOrInsertComputed(`${at} ${deleted} ${place}`, () => this.#overlaps(place, at, deleted))
+    );
+    return closestAuthors(path, [...this.#overlaps(path, at, deleted), ...around]);
+  }
+
+  #overlaps(place: string, at: number, deleted: boolean): Overlap[] {
+    const { root, gitDir } = this.checkout;
+    // Some times come in whole seconds.
+    const latest = at % SECOND ? at : at + SECOND;
+    // A call from further up counts only if it may have created the checkout.
+    const born = isWithin(place, root) ? Infinity : this.#born ??= lstat(gitDir)?.birthtime?.getTime() ?? 0;
+    // A moved file keeps its times, which lie ahead if the clock has been set back since.
+    return this.store.all<Overlap>(
       `SELECT path, reach, carried, session, agent, ifnull(abandoned, ended_at IS NULL AND deadline < ?5) AS abandoned,
         ?3 <= iif(background NOT NULL AND reach = 'file', deadline, ifnull(ended_at, deadline))
           OR (reach = 'arrival' AND ?3 > ?5) AS during,
@@ -76,10 +85,12 @@ export function authorsOf(store: Store, path: string, { root, born, at, deleted 
        FROM (SELECT * FROM scopes WHERE path = ?1 AND started_at <= ?2 ORDER BY started_at DESC LIMIT ${RECENT_CALLS})
        JOIN calls ON id = call WHERE reach NOT IN ('cleared', 'displaced') AND calls.started_at <= ?5
        AND (during OR (?4 AND reach = 'gone'))`,
-      ...[place, isWithin(place, root) ? latest : Math.min(latest, born()), at, Number(deleted), Date.now()],
-    )
-  ).toArray();
+      ...[place, Math.min(latest, born), at, Number(deleted), Date.now()],
+    );
+  }
+}
 
+function closestAuthors(path: string, overlaps: readonly Overlap[]): Actor[] {
   // A deletion leaves only its directory's time, which later changes there overwrite.
   const distance = ({ path: place, reach, during, passedOver }: Overlap) =>
     passedOver && during ? 4 : reach === "maybe" ? 3 : !during ? 2 : place === path ? 0 : 1;

@@ -59,7 +59,10 @@ export function finishCall(store: Store, session: string, key: string, now: numb
     "SELECT id, background FROM calls WHERE session = ? AND ended_at IS NULL AND key = ?",
     ...[session, key],
   ).flatMap(({ id, background }) => {
-    const scopes = store.all<Scope>("SELECT path, reach FROM scopes WHERE call = ?", id);
+    const scopes = store.all<Scope>(
+      "SELECT path, reach FROM scopes WHERE call = ? AND reach NOT IN ('cleared', 'displaced')",
+      id,
+    );
     // A dev server may write, but must not hold the checkout or be taken for the author of all that changes.
     const goesOn = background && scopes.every(({ reach }) => reach !== "maybe");
     if (!scopes.length) dropCall(store, id);

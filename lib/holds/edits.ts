@@ -8,7 +8,7 @@ import { compareWithIndex } from "../checkout/status/file.ts";
 import type { Change } from "../checkout/status/scan.ts";
 import { changeTimeOf, contentTimeOf, stampOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
-import { authorsOf, wasCleared } from "./authorship.ts";
+import { Authorship, wasCleared } from "./authorship.ts";
 import { authorsIfReturned } from "./displaced.ts";
 import { ABSENT, extended, Histories, type Version } from "./histories.ts";
 import type { Actor } from "./sessions.ts";
@@ -38,10 +38,12 @@ const COST_OF_A_FILE = 16 << 10;
 export class Ledger implements Disposable {
   readonly histories: Histories;
   readonly baseline: Baseline;
+  readonly #authorship: Authorship;
   #bytesHashed = 0;
 
   constructor(readonly store: Store, readonly checkout: Checkout) {
     this.histories = new Histories(store, checkout.root);
+    this.#authorship = new Authorship(store, checkout);
     this.baseline = new Baseline(checkout);
   }
 
@@ -63,10 +65,7 @@ export class Ledger implements Disposable {
 
   /** Who changed a file, or deleted it, at a time. */
   authorsAt(path: string, at: number, deleted: boolean): Actor[] {
-    const { root, gitDir } = this.checkout;
-    let born: number | undefined;
-    const occasion = { root, at, deleted, born: () => born ??= lstat(gitDir)?.birthtime?.getTime() ?? 0 };
-    return authorsOf(this.store, childOf(root, path), occasion);
+    return this.#authorship.of(childOf(this.checkout.root, path), at, deleted);
   }
 
   /** Makes all of a change one actor's. */

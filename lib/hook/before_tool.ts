@@ -27,8 +27,8 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
   await endFinishedEdits(scene);
   const effects = await effectsOf(call, adapter, scene.settingsAt(scene.place).readOnly);
   const reviewed = await review(scene, effects, { byFileTool: !isShell(call), canAsk: adapter.canAsk });
-  const { endangered, carried } = reviewed.forecast;
-  const scopes = [...scopesOf(scene, effects), ...carried];
+  const { endangered } = reviewed.forecast;
+  const scopes = scopesOf(scene, effects);
 
   await yieldToWaiters(scene, reviewed.targets);
   const { verdict, admission } = exchange.record(() => {
@@ -94,7 +94,7 @@ function admit(
   const id = beginCall(
     store,
     scene.actor,
-    { ...call, background, own: isShell(call) ? own : undefined, scopes },
+    { ...call, background, own: isShell(call) ? own : undefined, scopes: [...scopes, ...reviewed.forecast.carried] },
     scene.now,
   );
   for (const { origin, files } of reviewed.forecast.stashings) recordStashing(store, id, origin, files);

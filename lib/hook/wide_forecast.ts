@@ -10,7 +10,7 @@ import { type Span, spanOf } from "./spans.ts";
 import { StashForecast } from "./stash_forecast.ts";
 import { type Step, stepsIfGitGoes, type TreeStep } from "./steps.ts";
 import { companyAt, forecastSwitch } from "./switch_forecast.ts";
-import { type Reached, stage, takeOut, type Tracked, Transit } from "./transit.ts";
+import { MOST_LOOKED_AT, type Reached, stage, takeOut, type Tracked, Transit } from "./transit.ts";
 
 /** By path. */
 type Authors = ReadonlyMap<string, readonly Actor[]>;
@@ -172,7 +172,7 @@ export class WideForecast {
   #clear(reached: Reached, authors: Authors): void {
     const { scene: { actor: { session, agent } }, carried } = this.forecast;
     takeOut(reached);
-    for (const { change: { path }, layers } of reached.changes) {
+    for (const { change: { path }, layers } of reached.changes.slice(0, MOST_LOOKED_AT)) {
       const isShared = authors.get(path)?.some((author) => author.session !== session || author.agent !== agent);
       if (isShared && !layers.length) carried.push({ path: childOf(reached.checkout.root, path), reach: "cleared" });
     }

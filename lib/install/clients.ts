@@ -7,7 +7,7 @@ import { isApproved } from "./codex_trust.ts";
 import { type Extra, extrasIn, member, parseObject } from "./jsonc.ts";
 import { NATIVE_SHELL, type Shell } from "./launch.ts";
 import { userDirectory } from "./runtime.ts";
-import { hookFile, hookTable, plugin, type Wiring } from "./wiring.ts";
+import { HOOK_SECONDS, hookFile, hookTable, plugin, type Wiring } from "./wiring.ts";
 
 export interface SampleCall {
   readonly session: string;
@@ -37,12 +37,12 @@ export interface Client {
   readonly projectStep?: string;
 }
 
-const WAITED = { timeout: 10 };
+const WAITED = { timeout: HOOK_SECONDS };
 // Any finished call is a heartbeat, and the agent need not wait for it.
-const BACKGROUND = { timeout: 10, async: true };
+const BACKGROUND = { timeout: HOOK_SECONDS, async: true };
 // Codex allows no more while it shuts down.
 const BRIEF = { timeout: 3 };
-const GEMINI = { name: "project-lock", timeout: 10_000 };
+const GEMINI = { name: "project-lock", timeout: HOOK_SECONDS * 1000 };
 
 function envelope({ session, cwd }: SampleCall, event: string, tool: string, input: JsonObject): JsonObject {
   return { session_id: session, cwd, hook_event_name: event, tool_name: tool, tool_input: input };

@@ -8,7 +8,7 @@ const COMMANDS = {};
 
 const WRITE_TOOLS = new Set(["write", "edit", "multiedit", "patch", "apply_patch", "bash"]);
 const SHELL = process.platform === "win32" ? "powershell.exe" : "/bin/sh";
-const TIMEOUT = 10_000;
+const TIMEOUT = 30_000;
 
 /** Resolves to `{ deny?, note?, fault? }` and never rejects: a broken hook must not stop the agent. */
 function askHook(event, payload) {

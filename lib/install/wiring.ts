@@ -7,6 +7,9 @@ import { append, hasSiblings, member, type Node, parseObject, properties, remove
 import { type HookCommand, isHookCommand, type Shell } from "./launch.ts";
 import { readAsset } from "./scripts.ts";
 
+/** A client runs the call unguarded once the hook is overdue, so this leaves room for the largest discard. */
+export const HOOK_SECONDS = 30;
+
 /** Edits the text of one settings file. A file that is not there has the empty text. */
 export interface Wiring {
   add(text: string, command: HookCommand): string | Promise<string>;
@@ -79,7 +82,9 @@ export function hookFile(shell: Shell, gateEvent: string, events: readonly strin
   const commandOf = (text: string) =>
     member(member(member(parseObject(text), "hooks"), gateEvent)?.children?.[0], key)?.value;
   return ownFile(commandOf, (command) => {
-    const hooks = events.map((event) => [event, [{ type: "command", [key]: command(shell, event), timeoutSec: 10 }]]);
+    const hooks = events.map((
+      event,
+    ) => [event, [{ type: "command", [key]: command(shell, event), timeoutSec: HOOK_SECONDS }]]);
     return `${JSON.stringify({ version: 1, hooks: Object.fromEntries(hooks) }, null, 2)}\n`;
   });
 }

@@ -14,13 +14,14 @@ import { Playground } from "../playground.ts";
 import { Bench } from "./bench.ts";
 import { benchLocks, benchOthers } from "./commands.ts";
 import { benchHook } from "./hook.ts";
-import { benchCrowd, benchPayloads, benchStore, benchTree } from "./scale.ts";
+import { benchCrowd, benchHeap, benchPayloads, benchStore, benchTree } from "./scale.ts";
 
 const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   hook: benchHook,
   payloads: benchPayloads,
   store: benchStore,
   tree: benchTree,
+  heap: benchHeap,
   crowd: benchCrowd,
   locks: benchLocks,
   others: benchOthers,

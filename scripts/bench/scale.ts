@@ -87,6 +87,23 @@ export async function benchTree(bench: Bench): Promise<void> {
   ], 5);
 }
 
+export async function benchHeap(bench: Bench): Promise<void> {
+  for (const size of [5_000, 50_000]) {
+    const root = await bench.repository(`heap-${size}`, 10);
+    for (let number = 0; number < size; number++) {
+      bench.ground.write(`${root}/out/${fileName(number)}`, `// ${number}\n`);
+    }
+    const ours = {
+      name: "",
+      // Files that the store knows already would be the easy case.
+      prepare: () => bench.ground.must(`rm -f '${bench.ground.state}'/*.sqlite3*`),
+      run: () => bench.judge(root, bash("git clean -fd"), "ask"),
+    };
+    const status = { name: "git status -uall", run: () => bench.ground.must("exec git status -uall", { cwd: root }) };
+    await compare(`git clean -fd, ${size} new files`, [ours, status], 3);
+  }
+}
+
 export async function benchCrowd({ ground, rounds }: Bench): Promise<void> {
   const agents = await Promise.all(
     Array.from({ length: 16 }, (_, number) => ground.repository(`crowd-${number}`, [["a", ""]])),

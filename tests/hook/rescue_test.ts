@@ -68,6 +68,15 @@ Deno.test("A file too large to save is named when the person is asked, and is no
   assert.equal(world.read("app/copy.txt"), "by ada\n");
 });
 
+Deno.test("When a call has more than it can save, the person's file goes before the agent's own", async () => {
+  using world = new Workplace();
+  world.write("app/zz.txt", "p".repeat(LARGEST_FILE));
+  const ada = world.agent("ada");
+  await ada.does(`for n in $(seq 16); do truncate -s ${LARGEST_FILE} junk$n; done`);
+  expectAnswer(await ada.bash("git clean -fd"), "ask", /1 file could not be saved[^]*junk/);
+  assert.ok((await saved(world)).some(({ path }) => path.endsWith("zz.txt")));
+});
+
 Deno.test("An agent cannot restore into a checkout that another holds, and bad requests are named", async () => {
   using world = new Workplace();
   for (const content of ["one", "two"]) await world.agent("ada").write("a.txt", content);

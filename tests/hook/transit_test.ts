@@ -1,7 +1,8 @@
 /** Work that a call moves, stages or stashes on its way to a discard, and calls that never ran. @module */
 
 import assert from "node:assert/strict";
-import { authorsOf } from "../../lib/holds/authorship.ts";
+import { checkoutAt } from "../../lib/checkout/repository.ts";
+import { Authorship } from "../../lib/holds/authorship.ts";
 import { openStore } from "../../lib/holds/store.ts";
 import { expectAnswer, expectSilence, Workplace } from "../support/agent.ts";
 
@@ -246,7 +247,7 @@ Deno.test("A directory that an agent moves is its own, though the clock has been
   await ada.does("mv src old");
   const [path, ahead] = [`${world.root}/old/c.txt`, Date.now() + 3_600_000];
   using store = openStore(world.state);
-  assert.deepEqual(authorsOf(store, path, { root: world.root, born: () => 0, at: ahead, deleted: false }), [
+  assert.deepEqual(new Authorship(store, checkoutAt(world.root)).of(path, ahead, false), [
     { session: "ada", agent: undefined },
   ]);
 });

@@ -11,14 +11,10 @@ import type { IndexEntry, Stat } from "./entry.ts";
 
 /** A larger file whose stat data changed counts as changed, unread. */
 const MOST_BYTES = 256 * 1024 * 1024;
-/** After this many files, loading node:crypto costs less than going on with crypto.subtle. */
-const MANY_FILES = 200;
 
 export class ContentCheck {
   #config?: GitConfig;
   #readAttributes?: Attributes;
-  #hashed = 0;
-  #nodeCrypto?: typeof import("node:crypto");
 
   constructor(readonly checkout: Checkout, readonly env: Environment = processEnvironment) {}
 
@@ -44,11 +40,11 @@ export class ContentCheck {
     if (stat.size > MOST_BYTES) return true;
 
     const content = stat.mode === SYMLINK ? new TextEncoder().encode(Deno.readLinkSync(path)) : Deno.readFileSync(path);
-    if (await this.#hashesTo(content, entry.oid)) return false;
+    if (await blobId(content, entry.oid) === entry.oid) return false;
     if (entry.mode === SYMLINK) return true;
     if (entry.differsByStat(stat, Infinity) === false && this.#attributes.isFiltered(entry.path)) return false;
     return !content.includes(13) || !this.#attributes.convertsLineEndings(entry.path, content) ||
-      !await this.#hashesTo(withoutCarriageReturns(content), entry.oid);
+      await blobId(withoutCarriageReturns(content), entry.oid) !== entry.oid;
   }
 
   get #attributes(): Attributes {
@@ -59,12 +55,5 @@ export class ContentCheck {
     if (recorded === actual) return true;
     if (actual !== FILE && actual !== EXECUTABLE) return false;
     return this.config.flag(recorded === SYMLINK ? "core.symlinks" : "core.filemode") === false;
-  }
-
-  async #hashesTo(content: Uint8Array, oid: string): Promise<boolean> {
-    if (++this.#hashed <= MANY_FILES) return await blobId(content, oid) === oid;
-    this.#nodeCrypto ??= await import("node:crypto");
-    const hash = this.#nodeCrypto.createHash(oid.length === 64 ? "sha256" : "sha1");
-    return hash.update(`blob ${content.length}\0`).update(content).digest("hex") === oid;
   }
 }

@@ -8,7 +8,7 @@
 
 import { ifReadable, lstat } from "../../files.ts";
 import type { Layer } from "../../shell/effects.ts";
-import { canonicalEntry, childOf, type Environment, processEnvironment } from "../paths.ts";
+import { canonical, childOf, type Environment, parentOf, processEnvironment } from "../paths.ts";
 import { type Checkout, checkoutAt } from "../repository.ts";
 import { SUBMODULE } from "./binary.ts";
 import { ContentCheck } from "./content.ts";
@@ -84,11 +84,12 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
   const walk = new Walk(checkout, top, { ...wanted, scope, config: content.config, env }, preload);
 
   const changes = new Map<string, Change>();
+  const directories = new Map<string, boolean>();
   const note = (path: string, layer: Layer, entry?: IndexEntry, deleted?: boolean): Change => {
     const change = changes.getOrInsertComputed(path, () => ({
       path,
       layers: [],
-      deleted: deleted ?? isDeleted(checkout, path, entry),
+      deleted: deleted ?? isDeleted(checkout, path, entry, directories),
     }));
     change.layers.push(layer);
     if (entry) change.indexed = entry.oid;
@@ -122,12 +123,18 @@ async function holdsChanges({ root }: Checkout, { path }: IndexEntry, options: S
   return submodule !== undefined && (await scanChanges(submodule, options)).length > 0;
 }
 
-/** A directory in a file's place, or a file behind a symlink, is not that file. */
-function isDeleted({ root }: Checkout, path: string, entry?: IndexEntry): boolean {
+/** A directory in a file's place, or a file behind a symlink, is not that file. `real` remembers the directories. */
+function isDeleted(
+  { root }: Checkout,
+  path: string,
+  entry: IndexEntry | undefined,
+  real: Map<string, boolean>,
+): boolean {
   const place = childOf(root, path);
+  const isReal = (directory: string) => canonical(directory).toLowerCase() === directory.toLowerCase();
   return ifReadable(() => {
     const info = lstat(place);
-    if (!info || canonicalEntry(place).toLowerCase() !== place.toLowerCase()) return true;
+    if (!info || !real.getOrInsertComputed(parentOf(place), isReal)) return true;
     return info.isDirectory && entry?.mode !== SUBMODULE && !checkoutAt(place);
   }) ?? false;
 }

@@ -14,10 +14,12 @@ import { Playground } from "../playground.ts";
 import { Bench } from "./bench.ts";
 import { benchLocks, benchOthers } from "./commands.ts";
 import { benchHook } from "./hook.ts";
+import { benchProfile } from "./profile.ts";
 import { benchCrowd, benchHeap, benchPayloads, benchStore, benchTree } from "./scale.ts";
 
 const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   hook: benchHook,
+  profile: benchProfile,
   payloads: benchPayloads,
   store: benchStore,
   tree: benchTree,

@@ -4,7 +4,7 @@ import { listDirectory } from "../files.ts";
 import { childOf } from "./paths.ts";
 import { KERNEL_FILES } from "./site.ts";
 
-const MOST_DIRECTORIES = 500;
+const MOST_DIRECTORIES = 5_000;
 
 /** The directories nearest to `top` that hold a `.git`. It goes only where `leadsOn`, and not far. */
 export function searchForRoots(top: string, leadsOn: (directory: string) => boolean = () => true): string[] {

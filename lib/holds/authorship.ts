@@ -41,6 +41,19 @@ export function wasCleared(store: Store, path: string, after: number, before: nu
   );
 }
 
+/** Who made a repository, if that call was still running at `time`: a clone, a copy, or a test's fixture. */
+export function founderOf(store: Store, { commonDir }: Checkout, time: number): Actor | undefined {
+  const born = lstat(commonDir)?.birthtime?.getTime() ?? 0;
+  const founder = upFrom(commonDir).map((place) =>
+    store.get<{ session: string; agent: string | null }>(
+      `SELECT session, agent FROM scopes JOIN calls ON id = call WHERE path = ?1 AND scopes.started_at BETWEEN 1 AND ?2
+       AND ended_at >= max(?2, ?3) AND abandoned IS NULL`,
+      ...[place, born, time],
+    )
+  ).find(Boolean);
+  return founder && { session: founder.session, agent: founder.agent ?? undefined };
+}
+
 interface Overlap {
   readonly path: string;
   readonly reach: Reach;

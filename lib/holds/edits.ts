@@ -9,7 +9,7 @@ import type { Change } from "../checkout/status/scan.ts";
 import { changeTimeOf, contentTimeOf, stampOf } from "../checkout/times.ts";
 import { lstat } from "../files.ts";
 import { Authorship, wasCleared } from "./authorship.ts";
-import { authorsIfReturned } from "./displaced.ts";
+import { authorsIfReturned, forgetDisplaced } from "./displaced.ts";
 import { ABSENT, extended, Histories, type Version } from "./histories.ts";
 import type { Actor } from "./sessions.ts";
 import type { Store } from "./store.ts";
@@ -63,6 +63,12 @@ export class Ledger implements Disposable {
     return { ...file, differsFromIndex: !!info, history: this.#historyWithRemoval(file) };
   }
 
+  /** The authors of a new file that has no history, without starting one. Absent for any other. */
+  glanceAt({ path, layers }: Change): Actor[] | undefined {
+    const info = layers[0] === "untracked" && !this.histories.has(path) && this.#infoOf(path);
+    return info ? this.authorsAt(path, Math.min(changeTimeOf(info), contentTimeOf(info)), false) : undefined;
+  }
+
   /** Who changed a file, or deleted it, at a time. */
   authorsAt(path: string, at: number, deleted: boolean): Actor[] {
     return this.#authorship.of(childOf(this.checkout.root, path), at, deleted);
@@ -71,6 +77,7 @@ export class Ledger implements Disposable {
   /** Makes all of a change one actor's. */
   assign({ path, head, indexed, history }: SeenFile, actor: Actor): void {
     const present = { ...history.at(-1)!, authors: [actor], head };
+    forgetDisplaced(this.store, childOf(this.checkout.root, path));
     this.histories.set(path, [{ ...present, serial: 0, content: indexed }, { ...present, serial: 1 }]);
   }
 
@@ -118,11 +125,13 @@ export class Ledger implements Disposable {
     // With no earlier version to go by, a mere `chmod` must not make the content its author's.
     const at = info && !last ? Math.min(changedAt, contentTimeOf(info)) : changedAt;
     const place = childOf(this.checkout.root, path);
-    const returned = differsFromIndex && content ? authorsIfReturned(this.store, place, content) : undefined;
+    const writers = this.authorsAt(path, at, !info);
+    const returned = differsFromIndex && content &&
+      authorsIfReturned(this.store, { path: place, content, head }, writers);
     const next = {
       ...found,
       serial: (last?.serial ?? 0) + 1,
-      authors: returned ?? this.authorsAt(path, at, !info),
+      authors: returned || writers,
       head,
     };
     const isFresh = last && wasCleared(this.store, place, last.changedAt, changedAt);

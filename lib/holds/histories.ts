@@ -19,6 +19,7 @@ export const ABSENT = "";
 /** Writes only at `save`, so that a hook call commits once and `explain` never. */
 export class Histories {
   readonly #unsaved = new Map<string, readonly Version[]>();
+  #known?: Set<string>;
 
   constructor(readonly store: Store, readonly root: string) {}
 
@@ -32,6 +33,11 @@ export class Histories {
 
   set(path: string, history: readonly Version[]): void {
     this.#unsaved.set(path, history);
+  }
+
+  /** For asking of many files. */
+  has(path: string): boolean {
+    return this.#unsaved.has(path) || (this.#known ??= new Set(this.knownPaths())).has(path);
   }
 
   isUnsaved(path: string): boolean {
@@ -62,6 +68,7 @@ export class Histories {
       }
     }
     this.#unsaved.clear();
+    this.#known = undefined;
   }
 }
 

@@ -1,6 +1,8 @@
 /** Who made each stash entry, and whose work is in it. An entry is matched to the call during which it appeared. @module */
 
+import type { Checkout } from "../checkout/repository.ts";
 import type { StashEntry } from "../checkout/stash.ts";
+import { founderOf } from "./authorship.ts";
 import { type Actor, PERSON } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
@@ -40,17 +42,17 @@ export function recordStashing(store: Store, call: number, origin: StashOrigin, 
   );
 }
 
-export function withOwners(store: Store, commonDir: string, entries: readonly StashEntry[]): OwnedStash[] {
+export function withOwners(store: Store, checkout: Checkout, entries: readonly StashEntry[]): OwnedStash[] {
   const unmatched = store.all<Stashing>(
     `SELECT session, agent, branch, earlier, authors, started_at AS "from", ifnull(ended_at, deadline) AS until
      FROM stashings JOIN calls ON id = call WHERE repository = ? ORDER BY stashings.rowid DESC`,
-    commonDir,
+    checkout.commonDir,
   );
   return entries.map((entry) => {
     const candidates = unmatched.filter((stashing) => couldHaveMade(stashing, entry));
     // Two worktrees never have one branch, so it tells calls apart that ran at once.
     const stashing = candidates.find(({ branch }) => branch === entry.branch) ?? candidates[0];
-    if (!stashing) return { commit: entry.commit, maker: PERSON };
+    if (!stashing) return { commit: entry.commit, maker: founderOf(store, checkout, entry.spans[0][0]) ?? PERSON };
     unmatched.splice(unmatched.indexOf(stashing), 1);
     const maker = { session: stashing.session, agent: stashing.agent ?? undefined };
     return { commit: entry.commit, maker, files: JSON.parse(stashing.authors) };

@@ -52,7 +52,9 @@ export async function beforeTool(exchange: Exchange, call: ToolCall): Promise<Ve
       (error) => addWarning(`Nothing was saved for rescue before this call: ${messageOf(error)}`),
     );
   }
-  if (verdict.decision === "ask") return verdict;
+  // What a call adopts is not the person's by the time that it is read.
+  const adopts = effects.some((effect) => effect.kind === "own" && effect.args[0] === "adopt");
+  if (verdict.decision === "ask" || adopts) return verdict;
   for (const checkout of checkoutsIn(scene, scopes, "known")) exchange.tell(...await brief(scene, checkout, true));
   return verdict;
 }

@@ -84,8 +84,8 @@ export class Forecast {
   displace(checkout: Checkout, path: string, authors: readonly Actor[]): void {
     const { scene } = this;
     if (authors.every(({ session }) => session === scene.session)) return;
-    const content = scene.ledgerOf(checkout).histories.of(path).at(-1)?.content;
-    if (content) this.displaced.push({ path: childOf(checkout.root, path), content, authors });
+    const { content, head = null } = scene.ledgerOf(checkout).histories.of(path).at(-1) ?? {};
+    if (content) this.displaced.push({ path: childOf(checkout.root, path), content, head, authors });
   }
 
   async #playFile(step: Step & FileStep): Promise<void> {

@@ -48,9 +48,11 @@ export class StashForecast {
     else if (action !== "apply" && reached.length === 1) stack.splice(stack.indexOf(reached[0]), 1);
   }
 
-  async unshelve(checkout: Checkout): Promise<void> {
-    const { store } = this.forecast.scene;
-    await this.#unpack(checkout, withOwners(store, checkout.commonDir, readAutostash(checkout)));
+  async unshelve(checkout: Checkout, drops: boolean, isLastStep: boolean): Promise<void> {
+    const shelved = withOwners(this.forecast.scene.store, checkout, readAutostash(checkout));
+    if (!shelved.length) return;
+    await (drops ? this.#judge(checkout, "drop", shelved) : this.#unpack(checkout, shelved));
+    if (drops || !isLastStep) await this.#endanger(checkout, shelved, !drops);
   }
 
   async #judge(checkout: Checkout, action: "pop" | "drop" | "clear", reached: OwnedStash[]): Promise<void> {
@@ -60,9 +62,9 @@ export class StashForecast {
     const makerOf = ({ maker }: OwnedStash) => maker === PERSON ? undefined : owners.of([maker])[0];
     const { real } = await this.#stashOf(checkout);
     const entries = await Array.fromAsync(reached, async (stash) => {
-      const others = Object.values(stash.files ?? { "": [PERSON] }).flat()
-        .filter(({ session }) => !stash.files || session !== stash.maker.session);
-      const position = Math.max(0, real.findIndex(({ commit }) => commit === stash.commit));
+      const others = Object.values(stash.files ?? { "": [stash.maker] }).flat()
+        .filter(({ session }) => stash.maker === PERSON || session !== stash.maker.session);
+      const position = stash.commit ? real.findIndex(({ commit }) => commit === stash.commit) : 0;
       const isSafe = action !== "pop" && others.length > 0 && await this.#isBackInTree(checkout, stash);
       return { position, maker: makerOf(stash), owners: isSafe ? [] : owners.of(others) };
     });
@@ -105,9 +107,10 @@ export class StashForecast {
     }
   }
 
-  #stashOf({ commonDir }: Checkout): Promise<{ real: readonly OwnedStash[]; stack: OwnedStash[] }> {
+  #stashOf(checkout: Checkout): Promise<{ real: readonly OwnedStash[]; stack: OwnedStash[] }> {
+    const { commonDir } = checkout;
     return this.#stashes.getOrInsertComputed(commonDir, async () => {
-      const real = withOwners(this.forecast.scene.store, commonDir, await readStash(commonDir));
+      const real = withOwners(this.forecast.scene.store, checkout, await readStash(commonDir));
       return { real, stack: [...real] };
     });
   }

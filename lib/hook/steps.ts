@@ -7,6 +7,7 @@ import { KERNEL_FILES } from "../checkout/site.ts";
 import { lstat } from "../files.ts";
 import { visitedRootsBelow } from "../holds/visits.ts";
 import type { Effect, FileEffect, GitEffect, GitOperation, OwnCommand } from "../shell/effects.ts";
+import { stepsBeforeRemoval } from "./removals.ts";
 import type { Scene } from "./scene.ts";
 import { reachesNested } from "./targets.ts";
 
@@ -18,11 +19,12 @@ export interface FileStep {
   readonly to?: string;
 }
 
-/** Acts on all below some paths, or moves all below one. */
+/** Acts on all below some paths, or moves all below one. An `ignored` checkout is nobody's work. */
 export interface TreeStep {
   readonly type: "tree";
   readonly action: "remove" | "sweep" | "move";
   readonly within: string[];
+  readonly ignored?: boolean;
   readonly to?: string;
 }
 
@@ -96,21 +98,10 @@ function fileSteps(
   }
   const action = effect.kind;
   const nested = action !== "move" && reachesNested(effect) ? checkoutsBelow(scene, path, checkout) : [];
-  const doomed = action === "remove" ? [...around ? [around] : [], ...nested] : [];
   return [
-    ...doomed.flatMap((checkout) => stepsIfGitGoes(checkout, path)),
+    ...action === "remove" ? stepsBeforeRemoval(path, [...around ? [around] : [], ...nested]) : [],
     ...checkout ? [{ checkout, type: "tree", action, within: [below(path, checkout.root)], to } satisfies Step] : [],
     ...nested.map((checkout): Step => ({ checkout, type: "tree", action, within: [""] })),
-  ];
-}
-
-/** With a repository's own files go its stash, and the index of each of its worktrees. */
-export function stepsIfGitGoes(checkout: Checkout, removed: string): Step[] {
-  if (checkout.gitDir !== checkout.commonDir || !isWithin(checkout.commonDir, removed)) return [];
-  return [
-    { checkout, type: "unstash", action: "clear" },
-    ...worktreesOf(checkout.commonDir).filter(({ root }) => !isWithin(root, removed))
-      .map((checkout): Step => ({ checkout, type: "unstage", paths: { include: [""] }, partly: true })),
   ];
 }
 

@@ -9,6 +9,7 @@ import { leasedRoots } from "../holds/leases.ts";
 import { knownRoots } from "../holds/locks.ts";
 import type { Need, Target } from "../policy/access.ts";
 import type { Effect, FileEffect, GitEffect, OwnCommand } from "../shell/effects.ts";
+import { worktreesOrphanedBy } from "./removals.ts";
 import type { Scene } from "./scene.ts";
 
 /** The files in a Git directory that are one worktree's state, not the repository's. */
@@ -39,7 +40,9 @@ function fileTargets(scene: Scene, effect: FileEffect, byFileTool: boolean): Tar
   const { path } = effect;
   const site = scene.sites.of(path);
   const known = effect.kind !== "maybe";
-  const orphaned = effect.kind === "remove" || effect.kind === "move" ? worktreesServedFrom(path, site?.checkout) : [];
+  const goes = (effect.kind === "remove" || effect.kind === "move") && reachesNested(effect);
+  const orphaned = (goes ? worktreesOrphanedBy(path, site?.checkout) : [])
+    .map(({ root }) => ({ root, isCheckout: false, need: MAY_ENTER }));
   if (known && site?.checkout && isWithin(path, childOf(site.root, ".git"))) {
     return [...adminTargets(site.checkout, path), ...orphaned];
   }
@@ -48,19 +51,16 @@ function fileTargets(scene: Scene, effect: FileEffect, byFileTool: boolean): Tar
   const takesAway = path === root && (effect.kind === "remove" || effect.kind === "move");
   const need: Need = { kind: "entry", known: known && !takesAway, byFileTool };
   const nested = reachesNested(effect) ? [...knownRoots(scene.store, path), ...leasedRoots(scene.store, path)] : [];
+  const inPassing = { ...MAY_ENTER, walk: effect.kind === "sweep" };
   return [
     ...root ? [{ root, isCheckout: site?.checkout?.root === root, need }] : [],
-    ...nested.filter((root) => lstat(root)).map((root) => ({ root, isCheckout: false, need: MAY_ENTER })),
+    ...nested.filter((other) => other !== root && lstat(other)).map((other) => ({
+      root: other,
+      isCheckout: false,
+      need: inPassing,
+    })),
     ...orphaned,
   ];
-}
-
-/** A linked worktree stops working when the Git directory that it points to goes. */
-function worktreesServedFrom(path: string, checkout: Checkout | undefined): Target[] {
-  if (!checkout) return [];
-  const served = isWithin(checkout.commonDir, path) || path === `${checkout.commonDir}/worktrees`;
-  return (served ? worktreesOf(checkout.commonDir) : [])
-    .filter(({ root }) => root !== checkout.root).map(({ root }) => ({ root, isCheckout: false, need: MAY_ENTER }));
 }
 
 /** Outside Git, a root is a directory that someone holds, or else the session's own project. */

@@ -12,7 +12,7 @@ import { compareWithIndex } from "../checkout/status/file.ts";
 import { authorsIn } from "../holds/attribution.ts";
 import type { Scope } from "../holds/calls.ts";
 import { ABSENT } from "../holds/histories.ts";
-import { type Actor, distinctActors, PERSON } from "../holds/sessions.ts";
+import { type Actor, distinctActors } from "../holds/sessions.ts";
 import type { OwnedChange } from "../policy/guard.ts";
 import type { Layer } from "../shell/effects.ts";
 import type { Forecast } from "./forecast.ts";
@@ -42,8 +42,8 @@ export interface Authored extends Omit<OwnedChange, "owners"> {
 
 type Unstaging = Extract<Step, { type: "unstage" }>;
 
-/** Further changes count as the person's: a hook that outlasts its client's patience guards and saves nothing. */
-export const MOST_LOOKED_AT = 50_000;
+/** Further new files get a glance only: a hook that outlasts its client's patience guards and saves nothing. */
+const MOST_LOOKED_AT = 5_000;
 
 export class Transit {
   readonly #scans = new Map<string, Tracked[]>();
@@ -79,10 +79,10 @@ export class Transit {
       const { path } = change;
       // What puts tracked files back also writes over one that `git rm --cached` has left untracked.
       const lost: Layer[] = reached.includes("unstaged") ? [...layers, "unstaged"] : layers;
-      const found = carried ??
-        (position < MOST_LOOKED_AT ? await authorsIn(ledger, await ledger.lookAt(change), lost) : [PERSON]);
+      const found = carried ?? (position >= MOST_LOOKED_AT && ledger.glanceAt(change) ||
+        await authorsIn(ledger, await ledger.lookAt(change), lost));
       const authors = distinctActors([...authored.get(path)?.authors ?? [], ...found]);
-      authored.set(path, { path, layers, unindexed: !change.indexed, authors });
+      authored.set(path, { path, layers, unindexed: !change.indexed, conflicted: change.conflicted, authors });
     }
     return authored;
   }

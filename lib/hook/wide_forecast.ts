@@ -6,11 +6,12 @@ import { checkoutAt } from "../checkout/repository.ts";
 import type { Actor } from "../holds/sessions.ts";
 import type { Stake } from "../policy/guard.ts";
 import type { Forecast } from "./forecast.ts";
+import { stepsBeforeRemoval } from "./removals.ts";
 import { type Span, spanOf } from "./spans.ts";
 import { StashForecast } from "./stash_forecast.ts";
-import { type Step, stepsIfGitGoes, type TreeStep } from "./steps.ts";
+import type { Step, TreeStep } from "./steps.ts";
 import { companyAt, forecastSwitch } from "./switch_forecast.ts";
-import { MOST_LOOKED_AT, type Reached, stage, takeOut, type Tracked, Transit } from "./transit.ts";
+import { type Authored, type Reached, stage, takeOut, type Tracked, Transit } from "./transit.ts";
 
 /** By path. */
 type Authors = ReadonlyMap<string, readonly Actor[]>;
@@ -33,7 +34,7 @@ export class WideForecast {
   async play(step: Step): Promise<void> {
     const { checkout } = step;
     if (step.type === "unstash") await this.#stash.take(checkout, step, step === this.steps.at(-1));
-    if (step.type === "unshelve") await this.#stash.unshelve(checkout);
+    if (step.type === "unshelve") await this.#stash.unshelve(checkout, !!step.drops, step === this.steps.at(-1));
     this.#played.push(step);
     const reached = await this.#transit.advance(step);
     if (!reached) return;
@@ -55,8 +56,8 @@ export class WideForecast {
         return this.#discard(reached, step.onlyIn);
       case "tree":
         if (step.action === "move") return this.#move(reached, step);
-        if (step.action === "remove") return this.#lose("remove", reached);
-        return this.#keepFiles(reached, await this.#judge("sweep", reached));
+        if (step.action === "sweep") return this.#sweep(reached, step);
+        return step.ignored ? this.#keepUnjudged(reached) : this.#lose("remove", reached);
     }
   }
 
@@ -70,7 +71,10 @@ export class WideForecast {
 
   /** A hook can reject a commit, and a conflict stops a stash. A later step would then find the work still there. */
   #keepInCaseOfFailure(step: Step, reached: Reached): void {
-    if (!this.steps.slice(this.steps.indexOf(step)).some(mayLose)) return;
+    if (this.steps.slice(this.steps.indexOf(step)).some(mayLose)) this.#keepUnjudged(reached);
+  }
+
+  #keepUnjudged(reached: Reached): void {
     this.#keepFiles(reached, undefined);
     this.#keepStaged(reached, true);
   }
@@ -108,6 +112,12 @@ export class WideForecast {
     }
   }
 
+  /** The call's own scopes do not reach into a checkout further down. */
+  async #sweep(reached: Reached, { within }: TreeStep): Promise<void> {
+    if (within.includes("")) this.forecast.carried.push({ path: reached.checkout.root, reach: "tree" });
+    this.#keepFiles(reached, await this.#judge("sweep", reached));
+  }
+
   async #discard(reached: Reached, onlyIn: string | undefined): Promise<void> {
     const narrowed = onlyIn && !this.#mayHaveMoved(onlyIn, reached) && await alsoIn(onlyIn, reached);
     await this.#lose("discard", narrowed || reached);
@@ -135,11 +145,17 @@ export class WideForecast {
     this.#clear(files, authors);
     this.#keepFiles(files, authors);
     if (reached.layers.includes("staged")) this.#keepStaged(files);
-    for (const { change: { path, nested } } of reached.changes) {
+    for (const { change: { path, nested, layers } } of reached.changes) {
       const checkout = nested && checkoutAt(childOf(reached.checkout.root, path));
       if (!checkout) continue;
-      const removal: Step = { checkout, type: "tree", action: "remove", within: [""] };
-      for (const step of [...stepsIfGitGoes(checkout, checkout.root), removal]) {
+      const removal: Step = {
+        checkout,
+        type: "tree",
+        action: "remove",
+        within: [""],
+        ignored: layers[0] === "ignored",
+      };
+      for (const step of [...stepsBeforeRemoval(checkout.root, [checkout]), removal]) {
         this.#spans.set(step, spanOf(step));
         await this.play(step);
       }
@@ -170,27 +186,33 @@ export class WideForecast {
 
   /** What the call writes to a file after clearing it is the caller's alone, though no hook sees the file in between. */
   #clear(reached: Reached, authors: Authors): void {
-    const { scene: { actor: { session, agent } }, carried } = this.forecast;
+    const { scene, carried } = this.forecast;
+    const [{ session, agent }, { histories }] = [scene.actor, scene.ledgerOf(reached.checkout)];
     takeOut(reached);
-    for (const { change: { path }, layers } of reached.changes.slice(0, MOST_LOOKED_AT)) {
+    for (const { change: { path }, layers } of reached.changes) {
       const isShared = authors.get(path)?.some((author) => author.session !== session || author.agent !== agent);
-      if (isShared && !layers.length) carried.push({ path: childOf(reached.checkout.root, path), reach: "cleared" });
+      if (isShared && !layers.length && histories.has(path)) {
+        carried.push({ path: childOf(reached.checkout.root, path), reach: "cleared" });
+      }
     }
   }
 
   async #judge(action: Stake["action"], reached: Reached, chosen = new Set<string>()): Promise<Authors> {
     const [{ root }, { scene, findings }] = [reached.checkout, this.forecast];
-    const authored = [...(await this.#transit.authorsOf(reached)).values()];
     const owners = scene.ownersAt(root);
     const adopted = new Set(
       this.#played.flatMap((step) => step.type === "adopt" && step.checkout.root === root ? step.within : []),
     );
-    const changes = authored.map(({ authors, ...change }) => {
-      const found = owners.of(authors);
-      const isAdopted = adopted.size && selfAndParents(change.path).some((part) => adopted.has(part)) &&
-        found.every(({ kind }) => kind !== "active");
-      return { ...change, owners: isAdopted ? owners.of([scene.actor]) : found, chosen: chosen.has(change.path) };
-    });
+    const isAdopted = ({ path, authors }: Authored) =>
+      adopted.size && selfAndParents(path).some((part) => adopted.has(part)) &&
+      owners.of(authors).every(({ kind }) => kind !== "active");
+    const authored = Array.from(
+      (await this.#transit.authorsOf(reached)).values(),
+      (change) => isAdopted(change) ? { ...change, authors: [scene.actor] } : change,
+    );
+    const changes = authored.map(({ authors, ...change }) => (
+      { ...change, owners: owners.of(authors), chosen: chosen.has(change.path) }
+    ));
     findings.push(...this.forecast.judge({ action, root, changes, isMerging: isMerging(reached.checkout) }));
     return new Map(authored.map(({ path, authors }) => [path, authors]));
   }

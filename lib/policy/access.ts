@@ -10,8 +10,8 @@ import type { Finding } from "./verdict.ts";
 
 /** What a call needs of one root. */
 export type Need =
-  /** To change the checkout itself. It is `known` to write, or only may. */
-  | { readonly kind: "entry"; readonly known: boolean; readonly byFileTool: boolean }
+  /** To change the checkout itself. It is `known` to write, or only may. A `walk` comes to it from further up. */
+  | { readonly kind: "entry"; readonly known: boolean; readonly byFileTool: boolean; readonly walk?: boolean }
   /** To change, through Git, what all worktrees share. */
   | { readonly kind: "shared"; readonly what: string }
   /** To write under `.git` directly. `siblings` are the repository's other worktrees. */
@@ -33,6 +33,7 @@ export interface Surroundings {
 }
 
 const WORTH_WAITING = 5 * MINUTE;
+const WALKS_IN = " This command would walk into it: exclude that folder, or name the ones that you mean.";
 
 export function judgeAccess(target: Target, around: Surroundings): Finding | undefined {
   const { root, need } = target;
@@ -49,7 +50,7 @@ export function judgeAccess(target: Target, around: Surroundings): Finding | und
       if (claim === "explicit" && need.byFileTool && !holds.lock && !obstacleIn(holds)) {
         return demandLock(`${quoted(root)} must be locked before its files are edited.`);
       }
-      return refuse(obstacleIn(holds), `${quoted(root)} is in use by someone else.`);
+      return refuse(obstacleIn(holds), `${quoted(root)} is in use by someone else.${need.walk ? WALKS_IN : ""}`);
     case "shared":
       return refuse(foreignLock, `this changes ${need.what}, which the lock on ${quoted(root)} covers.`);
     case "admin": {

@@ -14,6 +14,7 @@ export interface OwnedChange {
   /** Those that the action reaches. */
   readonly layers: readonly Layer[];
   readonly unindexed?: boolean;
+  readonly conflicted?: boolean;
   readonly owners: readonly Owner[];
   /** The call names it, which answers for it. */
   readonly chosen?: boolean;

@@ -9,17 +9,20 @@ export function narrowed({ action, root, changes, isMerging }: Stake): Remedy[] 
   const git = (words: string[], files: readonly OwnedChange[]) =>
     files.length ? [["git", "-C", root, ...words, "--", ...files.map(literal)]] : [];
   const { untracked = [], staged = [], unstaged = [] } = Object.groupBy(mine, ({ layers }) => layers[0]);
+  const hasConflicts = changes.some(({ conflicted }) => conflicted);
 
   const commands = {
-    discard: () => [
-      ...git(["checkout"], unstaged),
-      ...git(["restore", "--staged", "--worktree"], staged),
-      ...git(["clean", "-f"], untracked),
-    ],
+    // Undoing a merge's files one by one would leave it to be committed without them.
+    discard: () =>
+      hasConflicts || (isMerging && staged.length) ? [] : [
+        ...git(["checkout"], unstaged),
+        ...git(["restore", "--staged", "--worktree"], staged),
+        ...git(["clean", "-f"], untracked),
+      ],
     remove: () => mine.length ? [["rm", "--", ...mine.map(({ path }) => `${root}/${path}`)]] : [],
     // Git cannot stash a path by name once its deletion is staged.
     shelve: () =>
-      isMerging ? [] : [
+      isMerging || hasConflicts ? [] : [
         ...git(["reset", "-q"], staged.filter(({ unindexed }) => unindexed)),
         ...git(["stash", "push", ...untracked.length ? ["-u"] : []], mine),
       ],

@@ -10,6 +10,7 @@ export interface Unstashing {
   readonly action: "pop" | "drop" | "clear";
   /** The entries that the command may reach. */
   readonly entries: readonly {
+    /** -1 for an autostash, which is not in the list. */
     readonly position: number;
     /** Absent if no hook saw it made. */
     readonly maker?: Owner;
@@ -30,13 +31,13 @@ export function judgeUnstashing({ root, action, entries, own }: Unstashing): Fin
   }).filter(({ people }) => people.length);
   if (!concerned.length) return [];
   const command = ["git", "-C", root, "stash", action === "pop" ? "pop" : "drop", `stash@{${own}}`];
-  const offersOwn = own !== undefined && !concerned.some(({ position }) => position === own);
+  const offersOwn = own !== undefined && !concerned.some(({ position }) => position === own || position < 0);
   return [{
     weight: weightOf(concerned.flatMap(({ people }) => people)),
     root,
     summary: `this would ${action} stashed work that is not yours. All worktrees share one stash.`,
     details: concerned.slice(0, 10).map(({ position, people }) =>
-      `- stash@{${position}}: ${people.map(nameOfOwner).join(" and ")}`
+      `- ${position < 0 ? "the autostash" : `stash@{${position}}`}: ${people.map(nameOfOwner).join(" and ")}`
     ),
     remedies: offersOwn ? [{ purpose: "For your own newest entry", commands: [command] }] : [],
   }];

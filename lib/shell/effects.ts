@@ -90,8 +90,8 @@ export type GitOperation =
   | { readonly type: "commit"; readonly paths: Pathspec; readonly layers: readonly Layer[] }
   /** Switches this worktree to another commit, or rewinds or rewrites its branch. Not `switch -c` in place. */
   | { readonly type: "switch" }
-  /** Brings back what `--autostash` took when the rebase or merge began that now goes on. */
-  | { readonly type: "unshelve" }
+  /** Brings back what `--autostash` took when the rebase or merge began that now goes on, or `drops` it. */
+  | { readonly type: "unshelve"; readonly drops?: boolean }
   /** Uses stash entries. `entry` is a position, a commit id, or absent when it could be any. */
   | {
     readonly type: "unstash";

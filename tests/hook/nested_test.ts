@@ -23,6 +23,10 @@ Deno.test("A rewrite of the whole checkout is refused only if it would walk into
     "prettier --write src": "pass",
     "prettier --write '*.ts'": "pass",
     "prettier --write . '!.worktrees/**'": "pass",
+    "prettier --write '{src,test}/**/*.ts'": "pass",
+    "black --extend-exclude '\\.worktrees' .": "pass",
+    "grep -rl old . | grep -v .worktrees | xargs sed -i s/old/new/": "pass",
+    "grep -rn old . | head; git grep -l old | xargs sed -i s/old/new/": "pass",
     "cargo fmt": "pass",
     "grep -rl --exclude-dir=.worktrees old . | xargs sed -i s/old/new/": "pass",
     "grep -rl old src | xargs sed -i s/old/new/": "pass",
@@ -31,8 +35,11 @@ Deno.test("A rewrite of the whole checkout is refused only if it would walk into
     "find . -name '*.txt' -not -path '*/.*' -exec sed -i s/old/new/ {} +": "pass",
   };
   for (const [command, expected] of Object.entries(answers)) assert.equal(await ada.judge(command), expected, command);
-  world.write("app/.prettierignore", "dist\r\n.worktrees/\r\n");
+  world.write("app/.gitignore", "dist\r\n.worktrees/\r\n");
   assert.equal(await ada.judge("prettier --write ."), "pass");
+  expectAnswer(await ada.bash("eslint --fix ."), "deny", /would walk into it/);
+  world.write("app/eslint.config.js", 'export default [{ ignores: [".worktrees/**"] }];');
+  assert.equal(await ada.judge("eslint --fix ."), "pass");
 });
 
 Deno.test("What a walk rewrites in a worktree that nobody holds is saved, and the worktree stays free", async () => {
@@ -42,15 +49,60 @@ Deno.test("What a walk rewrites in a worktree that nobody holds is saved, and th
   await world.agent("ada").does("grep -rl 'by bo' . | xargs sed -i s/bo/ada/");
   assert.equal((await world.pl(["rescue", "show", ".worktrees/x/a.txt"])).stdout, "by bo\n");
   assert.deepEqual(world.leases, { [world.root]: "ada" });
+  assert.deepEqual(await world.owners(`${world.root}/.worktrees/x`), { "a.txt": "ada bo" });
 });
 
 Deno.test("The Git directory cannot be removed from under someone's worktree", async () => {
   using world = new Workplace();
   await world.agent("bo", { cwd: world.worktree("beside") }).write("a.txt");
   const ada = world.agent("ada");
-  for (const command of ["rm -rf .git", "rm -rf .git/worktrees", "mv .git ../old", "cd .. && rm -rf app"]) {
+  for (
+    const command of ["rm -rf .git", "rm -rf .git/*", "rm -rf .git/worktrees", "mv .git ../old", "cd .. && rm -rf app"]
+  ) {
     expectAnswer(await ada.bash(command), "deny", /beside" is in use/);
   }
+});
+
+Deno.test("An agent removes its own copies and scratch clones unasked, whatever their stash holds", async () => {
+  using world = new Workplace();
+  await world.run(["sh", "-c", "echo person > a.txt; git stash"], { cwd: world.root });
+  await world.agent("bo", { cwd: world.worktree("beside") }).write("a.txt");
+  const ada = world.agent("ada");
+  for (const making of ["cp -a . ../copy", "git clone -q . ../copy && cd ../copy && echo x > a.txt && git stash -q"]) {
+    await ada.does(making);
+    expectSilence(await ada.does("rm -rf ../copy"));
+  }
+});
+
+const SUBMODULE =
+  "git clone -q . ../up; git -c protocol.file.allow=always submodule add ../up lib/sub; git commit -m S";
+const STASH = "echo stashed > b.txt; git stash";
+const STOPPED = "git switch -c t; echo t > a.txt; git commit -am T; git switch -; echo m > a.txt; git commit -am M; " +
+  "echo stashed > b.txt; git rebase --autostash t";
+const stashesElsewhere = [
+  [`${SUBMODULE}; cd lib/sub; ${STASH}; cd ../..; git submodule deinit -f lib/sub`, "rm -rf .git/modules/lib"],
+  [`git clone --bare . ../r.git; git -C ../r.git worktree add ../w main; cd ../w; ${STASH}`, "rm -rf ../r.git"],
+  [STOPPED, "rm -fr .git/rebase-merge"],
+  [STOPPED, "git rebase --abort && git reset --hard t"],
+  [`git worktree add ../w; cd ../w; ${STOPPED}`, "git worktree remove --force ../w"],
+];
+for (const [setUp, command] of stashesElsewhere) {
+  Deno.test(`\`${command}\` asks about the work that the person has stashed there, and saves it`, async () => {
+    using world = new Workplace();
+    await world.run(["sh", "-c", setUp], { cwd: world.root });
+    expectAnswer(await world.agent("ada").bash(command, { approved: true }), "ask", /: the person/);
+    const { id } = (await world.pl(["rescue", "list", "--all", "--json"])).json.find(({ source }) =>
+      source === "stash"
+    );
+    assert.equal((await world.pl(["rescue", "show", String(id)])).stdout, "stashed\n");
+  });
+}
+
+Deno.test("A dependency that a build has cloned and patched is saved, and nobody is asked", async () => {
+  using world = new Workplace({}, { ".gitignore": "build/\n" });
+  const patched = world.write(`${world.repository("app/build/_deps/z")}/a.txt`, "patched\n");
+  expectSilence(await world.agent("ada").does("rm -rf build"));
+  assert.equal((await world.pl(["rescue", "show", patched])).stdout, "patched\n");
 });
 
 for (const command of ["rm -rf vendor/lib/.git", "rm -rf vendor/lib", "rm -rf vendor", "git clean -ffdx"]) {

@@ -32,6 +32,22 @@ for (const [file, ...commands] of detours) {
   });
 }
 
+Deno.test("Bytes that come back after a commit, an adoption or in another session are their writer's", async () => {
+  const sequels = [
+    ["ada", "cp $TMPDIR/kept a.txt; git commit -qam A; echo b > a.txt; git commit -qam B"],
+    ["ada", "cp $TMPDIR/kept a.txt; project-lock adopt a.txt; git checkout -q a.txt"],
+    ["bo", "true"],
+  ];
+  for (const [session, sequel] of sequels) {
+    using world = new Workplace();
+    world.write("app/a.txt", "the person's\n");
+    await world.agent("ada").does("cp a.txt $TMPDIR/kept; git show HEAD:a.txt > a.txt");
+    await world.agent("ada").stop();
+    for (const command of [...sequel.split("; "), "cp $TMPDIR/kept a.txt"]) await world.agent(session).does(command);
+    assert.deepEqual(await world.owners(), { "a.txt": session }, sequel);
+  }
+});
+
 Deno.test("In mid-merge, the remedy for a refused commit concludes the merge without the other's work", async () => {
   using world = new Workplace({}, { ...FILES, "c.txt": "c\n" });
   await world.run(["sh", "-c", DIVERGED], { cwd: world.root });
@@ -40,7 +56,9 @@ Deno.test("In mid-merge, the remedy for a refused commit concludes the merge wit
   await ada.stop();
   await bo.bash("git merge topic");
   await bo.write("a.txt");
-  assert.doesNotMatch(expectAnswer(await bo.bash("git stash"), "deny").text, /stash push/);
+  for (const command of ["git stash", "git checkout .", "git reset --hard"]) {
+    assert.doesNotMatch(expectAnswer(await bo.bash(command), "deny").text, /your own changes only/);
+  }
   await bo.does(expectAnswer(await bo.bash("git commit -am Merge"), "deny").remedies[0]);
   assert.equal(world.git(world.root, "status", "--porcelain"), " M c.txt");
   assert.equal(world.git(world.root, "rev-parse", "HEAD^2"), world.git(world.root, "rev-parse", "topic"));
@@ -62,7 +80,8 @@ Deno.test("A call may discard what it adopts first, and nothing more", async () 
   const ada = world.agent("ada");
   assert.equal(await ada.judge("git checkout . && project-lock adopt ."), "ask");
   assert.equal(await ada.judge("project-lock adopt src && git checkout ."), "ask");
-  await ada.does("project-lock adopt . && git checkout .");
+  await ada.does("project-lock adopt . && git stash");
+  expectSilence(await ada.does("git stash drop"));
 });
 
 Deno.test("A heap of new files hides no edit of the person's from the look at the prompt", async () => {
@@ -74,6 +93,17 @@ Deno.test("A heap of new files hides no edit of the person's from the look at th
   Deno.chmodSync(world.write("bin/fixer", "#!/bin/sh\necho fixed >> src/c.txt"), 0o755);
   await ada.does("fixer");
   assert.equal(await ada.judge("git checkout src"), "ask");
+});
+
+Deno.test("In a heap of an agent's own files, another's new file is still found, and the rest passes", async () => {
+  using world = new Workplace();
+  const [ada, bo] = [world.agent("ada"), world.agent("bo")];
+  await bo.write("zz.txt");
+  await bo.stop();
+  Deno.chmodSync(world.write("bin/generate", "#!/bin/sh\nmkdir out; cd out; seq 5100 | xargs touch"), 0o755);
+  await ada.does("generate");
+  expectAnswer(await ada.bash("git clean -fd"), "deny", /in 1 file/, /"bo"/);
+  expectSilence(await ada.does("rm -rf out"));
 });
 
 Deno.test("A filtered file that is as new as the index is no change", async () => {

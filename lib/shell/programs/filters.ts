@@ -93,16 +93,18 @@ function grep(call: Call): Status {
     (isRecursive ? " -g --glob -t --type -T --type-not -r -j --max-depth" : "");
   const options = new Options(call.args, valued), hasPattern = !options.has("-e --regexp -f --file --files");
   const paths = options.operands.slice(hasPattern ? 1 : 0);
-  if (!isRecursive && options.has("-r -R --recursive")) {
-    noteWalk(call, paths.length ? paths : ["."], () => options.values("--exclude-dir"));
-  }
+  const searched = () => {
+    const roots = paths.length ? paths : ["."];
+    noteWalk(call, roots);
+    return roots;
+  };
   if (options.has("-l -L --files --files-with-matches --files-without-match")) {
-    call.printsLines(() => (paths.length ? paths : ["."]).map((path) => call.someFilesAt(path)));
+    call.printsLines(() => searched().map((path) => call.someFilesAt(path)));
   } else if (
     options.has("-r -R -H") || paths.length > 1 || (isRecursive && paths.length && call.isDirectory(paths[0]))
   ) {
     const lineOf = (path: string) => options.has("-h") ? UNKNOWN : `${call.someFilesAt(path)}:${UNKNOWN}`;
-    call.printsLines(() => (paths.length ? paths : ["."]).map(lineOf));
+    call.printsLines(() => searched().map(lineOf));
   } else if (options.has("-c -n -q -f -A -B -C")) call.printsLines(() => [UNKNOWN]);
   else {
     const patterns = hasPattern ? options.operands.slice(0, 1) : options.values("-e --regexp");

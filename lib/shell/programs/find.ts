@@ -70,6 +70,6 @@ function search(call: Call, query: FindQuery, root: string, action: FindAction):
   const type = isLink ? "l" : call.isDirectory(root) ? "d" : "f";
   const isComplete = !call.exists(root) || visit({ path: root, depth: 0, type });
   if (isComplete) return found.size || !call.isUnsettled(root) ? [...found] : [childOf(root, UNKNOWN)];
-  noteWalk(call, [root], () => call.args);
+  noteWalk(call, [root]);
   return (query.names.length ? query.names : [""]).map((name) => call.someFilesAt(root, name));
 }

@@ -12,7 +12,7 @@
  * A step is `verb:target`. The verb is an `Action` or one of `VERBS`. The target is the values of some options, the
  * operands after the subcommands (`*`, `2`, `2+`, `last`) or a path, and `a|b` takes `b` if there is no `a`.
  * `found` is the operands that exist. `ordered` and `words` set the `Syntax`, and `dashes` reads options after `--`.
- * `walks` marks a formatter that goes into nested worktrees. A line that is indented by four continues the one before.
+ * A line that is indented by four continues the one before.
  *
  * @module
  */
@@ -23,7 +23,7 @@ import type { Action } from "../ledger.ts";
 import { Options } from "../options.ts";
 import type { Status } from "../shell.ts";
 import { dirName, entryOf, isAmong, wordsOf } from "../text.ts";
-import { noteFormatterWalk } from "../walks.ts";
+import { noteWalk } from "../walks.ts";
 import { PACKAGE_MANAGERS } from "./packages.ts";
 import { SYSTEM } from "./system.ts";
 import { TOOLS } from "./tools.ts";
@@ -66,16 +66,17 @@ function followEntry(entry: string, outer: Call): Status | void {
     const values = choices.find((found) => found.length) ?? [];
     const special = entryOf(VERBS, verb);
     if (verb === "cd") call = call.withinEach(values);
-    else if (verb === "rewrite") rewrite(call, values, traits.includes("walks"));
+    else if (verb === "rewrite") rewrite(call, values);
     else if (!special) call.does(verb as Action, values);
     else if (values.length) status = special(call, values);
   }
   return status;
 }
 
-function rewrite(call: Call, values: readonly string[], walks: boolean): void {
+function rewrite(call: Call, values: readonly string[]): void {
   const paths = values.map((value) => withWildcardsAsGap(value, call));
-  if (walks) noteFormatterWalk(call, paths.filter((path, at) => isKnown(path) || values[at].includes("**")));
+  // A pattern goes into every directory only if it starts with `**`.
+  noteWalk(call, paths.filter((path, at) => isKnown(path) || values[at].startsWith("**", path.length - 1)));
   call.does("rewrite", paths);
 }
 

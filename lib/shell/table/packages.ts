@@ -39,7 +39,7 @@ npx bunx pnpx uvx corepack: ordered -p,--package,--from,--with,--python,--prefix
   enable,disable,prepare =>
   => run:*
 create-vite create-next-app create-react-app create-astro: --template,--example,--import-alias= build:*|.
-deno: walks -c,--config,--ext,--ignore= cd:--cwd
+deno: -c,--config,--ext,--ignore= cd:--cwd
   fmt --check =>
   fmt => rewrite:*|.
   lint --fix => rewrite:*|.

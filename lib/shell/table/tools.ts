@@ -2,13 +2,9 @@
 
 export const TOOLS = `
 prettier: --config,--ignore-path,--plugin,--parser,--log-level,--tab-width,--print-width,--trailing-comma,
-    --end-of-line,--stdin-filepath,--arrow-parens,--prose-wrap,--quote-props,--cache-location= walks
+    --end-of-line,--stdin-filepath,--arrow-parens,--prose-wrap,--quote-props,--cache-location=
   -w,--write => rewrite:*
-eslint: walks -c,--config,--ext,--rule,--ignore-path,--ignore-pattern,-f,--format,--max-warnings,--parser,--plugin=
-    write:-o,--output-file
-  --fix => rewrite:*|.
-  --cache,--init => maybe:.
-stylelint oxlint markdownlint markdownlint-cli2 standard xo tslint: -c,--config,--ext,--rule,--ignore-path,
+eslint stylelint oxlint markdownlint markdownlint-cli2 standard xo tslint: -c,--config,--ext,--rule,--ignore-path,
     --ignore-pattern,-f,--format,--max-warnings,--parser,--plugin= write:-o,--output-file
   --fix => rewrite:*|.
   --cache,--init => maybe:.
@@ -18,7 +14,7 @@ biome: --config-path,--reporter=
 dprint taplo buf:
   fmt,format !--check,-d,--diff => rewrite:*|.
   generate,init => build:.
-black isort mdformat djlint: walks -l,--line-length,-t,--target-version,--config,--exclude,--extend-exclude,--include,
+black isort mdformat djlint: -l,--line-length,-t,--target-version,--config,--exclude,--extend-exclude,--include,
     --profile,--settings-path,--skip=
   --check,--check-only,--diff,-c,--code,--stdout,--show-config,--show-files =>
   => rewrite:*
@@ -33,7 +29,7 @@ ruff: --config,--select,--ignore,--extend-select,--exclude,--line-length,--targe
 autopep8 yapf autoflake docformatter clang-format swift-format google-java-format fourmolu ormolu nixpkgs-fmt: --style,
     --max-line-length,--exclude=
   -i,--in-place,--replace !--dry-run,-n => rewrite:found
-gofmt goimports gofumpt shfmt golines: walks words -i,-ln,-r,-local=
+gofmt goimports gofumpt shfmt golines: words -i,-ln,-r,-local=
   -w,--write => rewrite:*
 codespell typos misspell: -S,--skip,-L,-I=
   -w,--write-changes => rewrite:*|.

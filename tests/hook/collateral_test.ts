@@ -28,6 +28,9 @@ const losses = [
   [`${SUBMODULE}; git config submodule.recurse true`, "sub/a.txt", "git reset --hard", "ask"],
   ["git worktree add trees/x", "trees/x/a.txt", "git clean -ffd", "ask"],
   ["git worktree add trees/x; echo trees/ >> .git/info/exclude", "trees/x/a.txt", "git clean -ffdx", "ask"],
+  ["true", "a.txt", "git diff --name-only | xargs git checkout", "ask"],
+  ["true", "a.txt", "git checkout $(echo txt.a | rev)", "pass"],
+  [`${DIVERGED}; git merge topic`, "a.txt", "git diff --name-only --diff-filter=U | xargs git checkout --ours", "pass"],
   ["true", "a.txt", "git diff | git apply -R", "pass"],
   ["true", "wip/notes", "mv wip ../away", "pass"],
 ];

@@ -1,7 +1,7 @@
 /** The Git commands that stage, commit, discard or shelve uncommitted changes. @module */
 
 import type { Layer } from "../effects.ts";
-import { isKnown } from "../gaps.ts";
+import { isKnown, SOME_FILES, withGapsAs } from "../gaps.ts";
 import type { Options } from "../options.ts";
 import { moveEach } from "../programs/copy.ts";
 import { isAmong } from "../text.ts";
@@ -80,7 +80,7 @@ function commit(git: GitCall): void {
 
 /** Whether a lone word names a commit or a file; absent when only Git can tell, as for a file that was deleted. */
 function namesCommit(git: GitCall, word: string): boolean | undefined {
-  if (!isKnown(word)) return undefined;
+  if (!isKnown(word)) return word.includes(SOME_FILES) ? false : undefined;
   const isRef = (kind: string) => git.hasRef(`refs/${kind}/${word}`);
   if (/^(-$|@|([A-Z]+_)?HEAD\b)|@\{|[~^]\d*$/.test(word)) return true;
   if (/^[./:]|[*?[]|\/$/.test(word)) return false;
@@ -99,16 +99,20 @@ function checkout(git: GitCall): void {
   const source = isCommit === false ? undefined : operands[0];
   const paths = pathsGiven(git, options, operands.slice(isCommit === false ? 0 : 1));
   if (isCommit === undefined && isKnown(operands[0])) git.discards(operands.slice(0, 1), ["unstaged"]);
+  // A word that cannot be worked out is most likely a branch, but may be any file.
+  else if (isCommit === undefined) git.call.does("unpack", git.workTree);
   if (!paths.length && !options.has("-p --patch")) {
     moveHead(git, source, creates, options.has("-f --force"));
     return git.noteBranch(options.value("-b -B --orphan") ?? (isHead(source) ? undefined : source));
   }
   // Taking one side of a conflict in a named file is an edit: mostly it loses only the markers.
   const isResolving = options.has("--ours --theirs -2 -3") &&
-    paths.every((path) => git.call.exists(path) && !git.call.isDirectory(path));
+    paths.every((path) => !isKnown(path) || (git.call.exists(path) && !git.call.isDirectory(path)));
   if (!isResolving) return revert(git, source, paths, source ? TRACKED : ["unstaged"]);
-  git.does({ type: "discard", paths: pathspecOf(git, paths), layers: ["unstaged"], sparesConflicts: true });
-  git.call.does("write", paths);
+  if (paths.every(isKnown)) {
+    git.does({ type: "discard", paths: pathspecOf(git, paths), layers: ["unstaged"], sparesConflicts: true });
+  }
+  git.call.does("write", paths.map((path) => withGapsAs(SOME_FILES, path)));
 }
 
 function switchBranch(git: GitCall): void {

@@ -29,20 +29,12 @@ const args = ["run", "-A", "--no-config", "--no-lock", script, ...process.argv.s
 // This Deno is npm's to upgrade, so it must not look for a newer one.
 process.env.DENO_NO_UPDATE_CHECK = "1";
 
-// From Node 22.15 on, and not on Windows, Deno can take this process over.
-if (process.platform !== "win32") process.execve?.(deno, [deno, ...args], process.env);
-
-// Before the child starts, so that no signal falls in between.
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
-for (const signal of SIGNALS) {
-  // A Windows console signals the child itself, and `kill` there would end it without its clean-up.
-  process.on(signal, () => process.platform === "win32" || child.kill(signal));
+if (process.platform === "win32") {
+  // Windows cannot replace a process. Its console signals the child too, which must be left to clean up.
+  for (const signal of ["SIGINT", "SIGBREAK", "SIGHUP"]) process.on(signal, () => {});
+  const { error, status } = require("node:child_process").spawnSync(deno, args, { stdio: "inherit" });
+  if (error) fail(`Cannot start ${deno}: ${error.message}`);
+  process.exit(status ?? 1);
 }
-const child = require("node:child_process").spawn(deno, args, { stdio: "inherit" });
-child.on("error", (error) => fail(`Cannot start ${deno}: ${error.message}`));
-child.on("exit", (code, signal) => {
-  if (!signal) process.exit(code);
-  process.removeAllListeners(signal);
-  process.exitCode = 128 + require("node:os").constants.signals[signal];
-  process.kill(process.pid, signal);
-});
+if (!process.execve) fail(`Node 26 or later is needed, and this is ${process.version}`);
+process.execve(deno, [deno, ...args], process.env);

@@ -21,14 +21,20 @@ jobs:
     timeout-minutes: 30
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
       - run: npx -y deno@2.9.6 task test
 
   package:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
       - run: npx -y deno@2.9.6 task check
       - run: npx -y deno@2.9.6 task check:jsr
       - run: npx -y deno@2.9.6 task test:package
@@ -37,6 +43,9 @@ jobs:
     runs-on: ubuntu-22.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
       - run: sudo apt-get update && sudo apt-get install -y bubblewrap socat
       - run: npx -y deno@2.9.6 task e2e

@@ -107,7 +107,7 @@ export const DRIVERS = {
   },
 
   opencode: {
-    npm: "opencode-ai@1.19.5",
+    npm: "opencode-ai@1.19.6",
     protocol: chat,
     start: ({ url }) => ({
       args: ["run", PROMPT],

@@ -218,8 +218,9 @@ export class WideForecast {
   }
 }
 
-function mayLose({ type }: Step): boolean {
-  return type === "discard" || type === "tree";
+function mayLose(step: Step): boolean {
+  if (step.type === "unstash") return step.action === "drop" || step.action === "clear";
+  return step.type === "discard" || step.type === "tree";
 }
 
 function only(reached: Reached, isKept: (tracked: Tracked) => unknown): Reached {

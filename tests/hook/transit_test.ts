@@ -51,6 +51,18 @@ for (const command of ["git commit -qam Work; git reset --hard", "git stash -q -
   });
 }
 
+for (const end of ["drop", "clear"]) {
+  Deno.test(`Work that a call commits first is no part of the stash that it then ${end}s`, async () => {
+    using world = new Workplace();
+    world.write("app/a.txt", "the person's\n");
+    world.git(world.root, "add", "a.txt");
+    const ada = world.agent("ada");
+    await ada.does("echo mine > b.txt");
+    expectSilence(await ada.does(`git commit -qm Work; git stash -q; git stash ${end}`));
+    assert.equal(world.git(world.root, "show", "HEAD:a.txt").trim(), "the person's");
+  });
+}
+
 for (const git of ["switch -qc topic", "commit -qm other --allow-empty --only"]) {
   Deno.test(`The person's staged work is saved though \`git ${git}\` has moved HEAD since`, async () => {
     using world = new Workplace();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { hookTable } from "../../lib/install/wiring.ts";
 
@@ -75,11 +75,11 @@ Deno.test("Removing an entry after a line comment does not comment out the brack
   assert.deepEqual(valueOf(table.remove(text)), { hooks: { Pre: [JSON.parse(THEIRS)] } });
 });
 
-Deno.test("Any spacing and comments between tokens survive install and uninstall", () => {
+Deno.test("Any spacing and comments between tokens survive install and uninstall", async () => {
   const tokens = `{"a":[1],"hooks":{"Pre":[{"hooks":[]}],"Stop":[]},"z":"//"}`.match(/"[^"]*"|./g);
   const gap = fc.constantFrom("", "", " ", "\n", "\n\t", " /* ,] */ ", " // ,}\n");
   const gaps = fc.array(gap, { minLength: tokens.length, maxLength: tokens.length });
-  fc.assert(
+  await fc.assert(
     fc.property(gaps, (between) => {
       const original = tokens.map((token, at) => token + between[at]).join("");
       const installed = add(original);

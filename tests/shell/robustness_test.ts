@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { MOST_CHARACTERS } from "../../lib/shell/budget.ts";
 import { CHECKOUT_COMMANDS } from "../../lib/shell/git/checkouts.ts";
 import { FILE_COMMANDS } from "../../lib/shell/git/files.ts";
@@ -59,9 +59,9 @@ const INPUTS = {
 };
 
 for (const [name, input] of Object.entries(INPUTS)) {
-  Deno.test(`the analysis of ${name} ends without a fault, and gives canonical paths`, () => {
+  Deno.test(`the analysis of ${name} ends without a fault, and gives canonical paths`, async () => {
     const dialect = fc.oneof({ weight: 9, arbitrary: from(["bash"]) }, { weight: 1, arbitrary: from(["powershell"]) });
-    fc.assert(
+    await fc.assert(
       fc.property(input, dialect, (command, dialect) => {
         const onFault = (error) => assert.fail(error);
         for (const { path } of sharedHome().effects(command, "mine", { dialect, onFault })) {
@@ -73,7 +73,7 @@ for (const [name, input] of Object.entries(INPUTS)) {
   });
 }
 
-Deno.test("a command that passes for a plain read has no effect in the analysis either", () => {
+Deno.test("a command that passes for a plain read has no effect in the analysis either", async () => {
   const programs = fc.oneof(
     from(split(READERS)),
     from(split(GIT_READERS).map((name) => `git ${name}`)),
@@ -83,7 +83,7 @@ Deno.test("a command that passes for a plain read has no effect in the analysis 
   const step = fc.tuple(programs, fc.array(fc.tuple(from(["", " ", " "]), from(pieces)), { maxLength: 3 }));
   const steps = fc.array(fc.tuple(step, from(["|", " && ", ";", "\n", "||", "&"])), { minLength: 1, maxLength: 3 });
   const chain = steps.map((parts) => parts.flat(4).slice(0, -1).join(""));
-  const generated = fc.sample(fc.oneof(chain, damaged), { ...RUNS, numRuns: RUNS.numRuns * 20 });
+  const generated = await fc.sample(fc.oneof(chain, damaged), { ...RUNS, numRuns: RUNS.numRuns * 20 });
   const plain = [...COMMANDS, ...generated].filter(isPlainRead);
   assert.ok(plain.length > RUNS.numRuns, `only ${plain.length} were plain`);
   for (const command of plain) assert.deepEqual(sharedHome().effects(command), [], command);

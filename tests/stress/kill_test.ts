@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { readText } from "../../lib/files.ts";
 import { works } from "../locks/support.ts";
 import { expectAnswer } from "../support/agent.ts";
@@ -157,7 +157,7 @@ for (const [name, [prepare, check]] of Object.entries(OPERATIONS)) {
   Deno.test(`Killed at any point, ${name} leaves nothing wedged, half-written or unaudited`, { ignore }, async () => {
     // The first run of a bundle fills Deno's cache, which shifts the count.
     const all = await (LONG ? pointsOf(prepare).then(() => pointsOf(prepare)) : pointsOf(prepare));
-    const points = LONG ? all : fc.sample(fc.constantFrom(...all), { seed: SEED, numRuns: 1 });
+    const points = LONG ? all : await fc.sample(fc.constantFrom(...all), { seed: SEED, numRuns: 1 });
     const failures = [];
     let kills = 0;
     await pooled(points, async (point) => {

@@ -10,7 +10,7 @@ const kinds = [
 for (const [kind, subject, count] of kinds) {
   Deno.test(`${subject} gets the answers of the reference model`, async () => {
     const [tally, stories] = [{ scenarios: count }, []];
-    await pooled(scenarios(kind, SEED, count), async (scenario) => {
+    await pooled(await scenarios(kind, SEED, count), async (scenario) => {
       const failure = await play(scenario, tally);
       if (failure) stories.push(failure);
     });

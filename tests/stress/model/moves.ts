@@ -1,6 +1,6 @@
 /** What sessions, subagents and the person can do, and random scenarios made of it. @module */
 
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 export const TRACKED = ["a.txt", "b.txt", "src/c.txt"];
 const FILES = [...TRACKED, "new.txt", "src/new.txt"];

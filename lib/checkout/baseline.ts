@@ -23,7 +23,7 @@ export class Baseline implements Disposable {
 
   /** The id of a file in a commit, by default HEAD: empty if it is not there, absent if that cannot be read. */
   async blobOf(path: string, commit?: string | null): Promise<string | undefined> {
-    this.#commits ??= await (await import("./deep.ts")).Commits.open(this.checkout);
+    this.#commits ??= new (await import("./deep.ts")).Commits(this.checkout);
     return this.#commits.blobAt(commit === undefined ? (await this.head()).commit ?? null : commit, path);
   }
 

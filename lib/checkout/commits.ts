@@ -13,14 +13,13 @@ export interface StoredFile {
 }
 
 export class Commits implements Disposable {
+  readonly #objects: ObjectStore;
   readonly #trees = new Map<string, Map<string, TreeEntry>>();
   readonly #roots = new Map<string, string>();
 
-  static async open(checkout: Checkout): Promise<Commits> {
-    return new Commits(checkout, await ObjectStore.open(checkout));
+  constructor(readonly checkout: Checkout) {
+    this.#objects = new ObjectStore(checkout);
   }
-
-  private constructor(readonly checkout: Checkout, readonly objects: ObjectStore) {}
 
   /** The commit that a ref or a full id names, with any `~n` after it. Absent for Git's other forms. */
   resolve(revision: string): string | undefined {
@@ -61,7 +60,7 @@ export class Commits implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.objects[Symbol.dispose]();
+    this.#objects[Symbol.dispose]();
   }
 
   *#added(before: string, after: string, prefix = ""): Generator<StoredFile> {
@@ -89,16 +88,16 @@ export class Commits implements Disposable {
   }
 
   #parentsOf(commit: string): string[] {
-    const header = textOf(this.objects.read(commit, "commit")).split("\n\n")[0];
+    const header = textOf(this.#objects.read(commit, "commit")).split("\n\n")[0];
     return Array.from(header.matchAll(/^parent (\w+)/gm), ([, id]) => id);
   }
 
   #treeOf(commit: string): string {
-    return this.#roots.getOrInsertComputed(commit, () => this.objects.treeOfCommit(commit));
+    return this.#roots.getOrInsertComputed(commit, () => this.#objects.treeOfCommit(commit));
   }
 
   #entries(tree: string): Map<string, TreeEntry> {
-    const read = () => new Map((tree ? this.objects.tree(tree) : []).map((entry) => [entry.name, entry]));
+    const read = () => new Map((tree ? this.#objects.tree(tree) : []).map((entry) => [entry.name, entry]));
     return this.#trees.getOrInsertComputed(tree, read);
   }
 }

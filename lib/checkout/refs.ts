@@ -1,7 +1,7 @@
-/** Refs and their logs, from whichever backend holds them. Throws if a reftable is damaged. @module */
+/** Refs, from whichever backend holds them. Throws if a reftable is damaged. @module */
 
-import { ifReadable, readText } from "../files.ts";
-import { findLog, findRef, type LogEntry } from "./reftable.ts";
+import { ifReadable } from "../files.ts";
+import { findRef } from "./reftable.ts";
 import { type Checkout, type Head, readHeadFile, readRefFile } from "./repository.ts";
 
 export function readHead(checkout: Checkout): Head {
@@ -25,14 +25,4 @@ export function readAutostashCommit({ gitDir }: Checkout): string | undefined {
 
 export function isMerging({ gitDir }: Checkout): boolean {
   return ["MERGE_HEAD", "CHERRY_PICK_HEAD"].some((ref) => ifReadable(() => readRef(gitDir, ref)));
-}
-
-/** Newest first. */
-export async function readReflog(gitDir: string, ref: string): Promise<LogEntry[]> {
-  const text = readText(`${gitDir}/logs/${ref}`);
-  if (text === undefined) return await findLog(gitDir, ref);
-  return Array.from(
-    text.matchAll(/^\w+ (\w+) [^\t\n]*> (\d+) [+-]\d+(?:\t(.*))?$/gm),
-    ([, oid, seconds, message = ""]) => ({ oid, seconds: Number(seconds), message }),
-  ).reverse();
 }

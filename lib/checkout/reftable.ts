@@ -7,11 +7,9 @@
 import { readText } from "../files.ts";
 import { compareBytes, Cursor, textOf } from "./status/binary.ts";
 
-const [DELETED, OBJECT, PEELED_TAG, SYMBOLIC] = [0, 1, 2, 3];
-const [REF_BLOCK, LOG_BLOCK] = [..."rg"].map((letter) => letter.charCodeAt(0));
-/** The footer ends with the places of the log and of its index, and a checksum. */
-const LOG_PLACE_FROM_END = 20;
-const LONGEST_BLOCK = 1 << 24;
+export const DELETED = 0;
+const [OBJECT, PEELED_TAG, SYMBOLIC] = [1, 2, 3];
+const REF_BLOCK = "r".charCodeAt(0);
 
 /** Neither field is set for a ref that is not there. */
 interface Ref {
@@ -19,15 +17,7 @@ interface Ref {
   readonly target?: string;
 }
 
-/** One move of a ref. */
-export interface LogEntry {
-  readonly oid: string;
-  /** Since the epoch. */
-  readonly seconds: number;
-  readonly message: string;
-}
-
-interface Table {
+export interface Table {
   readonly bytes: Uint8Array;
   readonly headerLength: number;
   readonly oidLength: number;
@@ -45,21 +35,8 @@ export function findRef(gitDir: string, name: string): Ref {
   return {};
 }
 
-/** The reflog of one ref, newest first. */
-export async function findLog(gitDir: string, name: string): Promise<LogEntry[]> {
-  const prefix = new TextEncoder().encode(`${name}\0`);
-  const entries = new Map<string, LogEntry | undefined>();
-  for (const table of tablesIn(gitDir)) {
-    for (const [key, entry] of logsIn(table, await import("node:zlib"))) {
-      if (!compareBytes(key.subarray(0, prefix.length), prefix)) entries.getOrInsert(key.toHex(), entry);
-    }
-  }
-  // A key ends in a number that falls with time. An entry with no id only says that the log exists.
-  return [...entries.keys()].sort().flatMap((key) => entries.get(key) ?? []).filter(({ oid }) => !/^0+$/.test(oid));
-}
-
 /** Newest first. */
-function* tablesIn(gitDir: string): Generator<Table> {
+export function* tablesIn(gitDir: string): Generator<Table> {
   const names = readText(`${gitDir}/reftable/tables.list`)?.split("\n").filter(Boolean) ?? [];
   for (const name of names.reverse()) {
     const bytes = Deno.readFileSync(`${gitDir}/reftable/${name}`);
@@ -78,28 +55,11 @@ function* refsIn({ bytes, headerLength, oidLength }: Table): Generator<[Uint8Arr
   }
 }
 
-function* logsIn(
-  { bytes, headerLength, oidLength }: Table,
-  { inflateSync }: typeof import("node:zlib"),
-): Generator<[Uint8Array, LogEntry | undefined]> {
-  const cursor = new Cursor(bytes, new Cursor(bytes, bytes.length - LOG_PLACE_FROM_END).number(8) || headerLength);
-  while (cursor.byte() === LOG_BLOCK) {
-    cursor.take(3);
-    // Only inflating a block shows where the next begins.
-    const options = { info: true, maxOutputLength: LONGEST_BLOCK };
-    const { buffer, engine } = inflateSync(bytes.subarray(cursor.at), options) as unknown as Inflated;
-    cursor.take(engine.bytesWritten);
-    yield* recordsIn(buffer, (record, type) => type === DELETED ? undefined : readLogEntry(record, oidLength));
-  }
-}
-
-interface Inflated {
-  readonly buffer: Uint8Array;
-  readonly engine: { readonly bytesWritten: number };
-}
-
 /** Each key starts with a part of the one before it, and is overwritten by the next. */
-function* recordsIn<T>(block: Uint8Array, read: (record: Cursor, type: number) => T): Generator<[Uint8Array, T]> {
+export function* recordsIn<T>(
+  block: Uint8Array,
+  read: (record: Cursor, type: number) => T,
+): Generator<[Uint8Array, T]> {
   const restarts = new Cursor(block, block.length - 2).number(2);
   const cursor = new Cursor(new Cursor(block).take(block.length - 2 - 3 * restarts));
   const key = new Uint8Array(block.length);
@@ -127,12 +87,6 @@ function readRef(cursor: Cursor, type: number, oidLength: number): Ref {
   }
 }
 
-function readLogEntry(cursor: Cursor, oidLength: number): LogEntry {
-  const [_old, oid] = [cursor.take(oidLength), cursor.take(oidLength).toHex()];
-  const [_name, _email, seconds, _zone] = [readString(cursor), readString(cursor), cursor.offset(), cursor.take(2)];
-  return { oid, seconds, message: readString(cursor) };
-}
-
-function readString(cursor: Cursor): string {
+export function readString(cursor: Cursor): string {
   return textOf(cursor.take(cursor.offset()));
 }

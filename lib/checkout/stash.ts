@@ -1,5 +1,6 @@
 import { SECOND } from "../duration.ts";
-import { readAutostashCommit, readReflog } from "./refs.ts";
+import { readReflog } from "./reflog.ts";
+import { readAutostashCommit } from "./refs.ts";
 import { type Checkout, looseObject } from "./repository.ts";
 
 export interface StashEntry {
@@ -15,8 +16,8 @@ export interface StashEntry {
 export const DETACHED = "(no branch)";
 
 /** The stash of a repository, newest first, as `stash@{n}` counts. */
-export async function readStash(commonDir: string): Promise<StashEntry[]> {
-  return (await readReflog(commonDir, "refs/stash")).map(({ oid: commit, seconds, message }): StashEntry => {
+export function readStash(commonDir: string): StashEntry[] {
+  return readReflog(commonDir, "refs/stash").map(({ oid: commit, seconds, message }): StashEntry => {
     const [, branch = ""] = /^(?:WIP on|On) ([^:]+):/.exec(message) ?? [];
     const [spans, second] = [spansOf(commonDir, commit), seconds * SECOND];
     return { commit, branch, spans: spans.length ? spans : [[second, second + SECOND]] };

@@ -61,6 +61,6 @@ async function readStored(
   checkout: Endangered["checkout"],
   { oid, mode }: NonNullable<Endangered["stored"]>,
 ): Promise<Snapshot | undefined> {
-  const bytes = await (await import("../checkout/deep.ts")).readBlob(checkout, oid);
+  const bytes = (await import("../checkout/deep.ts")).readBlob(checkout, oid);
   return bytes && { bytes, mode };
 }

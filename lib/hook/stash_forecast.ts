@@ -13,7 +13,7 @@ type Unstash = Extract<GitOperation, { type: "unstash" }>;
 
 export class StashForecast {
   /** By repository, newest first: the entries that are `real` now, and the `stack` after the steps so far. */
-  readonly #stashes = new Map<string, Promise<{ real: readonly OwnedStash[]; stack: OwnedStash[] }>>();
+  readonly #stashes = new Map<string, { real: readonly OwnedStash[]; stack: OwnedStash[] }>();
   readonly #applied = new Set<OwnedStash>();
   /** The entries that the call makes only if its earlier steps change something. */
   readonly #doubtful = new Set<OwnedStash>();
@@ -23,7 +23,7 @@ export class StashForecast {
   /** With nothing to stash, Git makes no entry, and a later `pop` takes someone else's. */
   async put(checkout: Checkout, files: Stashed, entry: "sure" | "likely" | "none"): Promise<void> {
     const { scene, stashings } = this.forecast;
-    const { real, stack } = await this.#stashOf(checkout);
+    const { real, stack } = this.#stashOf(checkout);
     const { branch = DETACHED } = await scene.ledgerOf(checkout).baseline.head();
     const earlier = real.map(({ commit }) => commit!);
     stashings.push({ origin: { commonDir: checkout.commonDir, branch, earlier }, files });
@@ -32,17 +32,17 @@ export class StashForecast {
   }
 
   async take(checkout: Checkout, { action, entry }: Unstash, isLastStep: boolean): Promise<void> {
-    const { stack } = await this.#stashOf(checkout);
+    const { stack } = this.#stashOf(checkout);
     const isNamed = ({ commit }: OwnedStash, position: number) =>
       typeof entry === "string" ? commit?.startsWith(entry) : entry === undefined || entry === position;
     const reached = stack.filter((stash, position) => action === "clear" || isNamed(stash, position));
     if (action === "apply") reached.forEach((stash) => this.#applied.add(stash));
     else await this.#judge(checkout, action, reached);
     if (action === "apply" || action === "pop") await this.#unpack(checkout, reached);
-    if (action === "drop" || action === "clear") await this.#endanger(checkout, reached, false);
-    else if (action === "pop" && !isLastStep) await this.#endanger(checkout, reached, true);
+    if (action === "drop" || action === "clear") this.#endanger(checkout, reached, false);
+    else if (action === "pop" && !isLastStep) this.#endanger(checkout, reached, true);
     if (action === "drop" && this.#doubtful.has(reached[0])) {
-      await this.#endanger(checkout, stack.filter(({ commit }) => commit).slice(0, 1), true);
+      this.#endanger(checkout, stack.filter(({ commit }) => commit).slice(0, 1), true);
     }
     if (action === "clear") stack.length = 0;
     else if (action !== "apply" && reached.length === 1) stack.splice(stack.indexOf(reached[0]), 1);
@@ -52,7 +52,7 @@ export class StashForecast {
     const shelved = withOwners(this.forecast.scene.store, checkout, readAutostash(checkout));
     if (!shelved.length) return;
     await (drops ? this.#judge(checkout, "drop", shelved) : this.#unpack(checkout, shelved));
-    if (drops || !isLastStep) await this.#endanger(checkout, shelved, !drops);
+    if (drops || !isLastStep) this.#endanger(checkout, shelved, !drops);
   }
 
   async #judge(checkout: Checkout, action: "pop" | "drop" | "clear", reached: OwnedStash[]): Promise<void> {
@@ -60,7 +60,7 @@ export class StashForecast {
     const { scene, findings } = this.forecast;
     const owners = scene.ownersAt(root);
     const makerOf = ({ maker }: OwnedStash) => maker === PERSON ? undefined : owners.of([maker])[0];
-    const { real } = await this.#stashOf(checkout);
+    const { real } = this.#stashOf(checkout);
     const entries = await Array.fromAsync(reached, async (stash) => {
       const others = Object.values(stash.files ?? { "": [stash.maker] }).flat()
         .filter(({ session }) => stash.maker === PERSON || session !== stash.maker.session);
@@ -74,7 +74,7 @@ export class StashForecast {
 
   async #isBackInTree(checkout: Checkout, stash: OwnedStash): Promise<boolean> {
     if (this.#applied.has(stash) || !stash.commit) return this.#applied.has(stash);
-    using commits = await Commits.open(checkout);
+    using commits = new Commits(checkout);
     const files = new Map(commits.stashed(stash.commit).map(({ path, oid }) => [path, oid]));
     for (const [path, oid] of files) {
       const { history } = await this.forecast.scene.ledgerOf(checkout).look(path);
@@ -86,7 +86,7 @@ export class StashForecast {
   async #unpack(checkout: Checkout, reached: OwnedStash[]): Promise<void> {
     const { forecast } = this;
     for (const { commit, maker, files } of reached) {
-      using commits = files ? undefined : await Commits.open(checkout);
+      using commits = files ? undefined : new Commits(checkout);
       const authored = files ?? Object.fromEntries(commits!.stashed(commit!).map(({ path }) => [path, [maker]]));
       for (const [path, authors] of Object.entries(authored)) {
         await forecast.scene.ledgerOf(checkout).look(path);
@@ -95,8 +95,8 @@ export class StashForecast {
     }
   }
 
-  async #endanger(checkout: Checkout, reached: OwnedStash[], inTransit: boolean): Promise<void> {
-    using commits = await Commits.open(checkout);
+  #endanger(checkout: Checkout, reached: OwnedStash[], inTransit: boolean): void {
+    using commits = new Commits(checkout);
     for (const { commit, files } of reached) {
       for (const { path, oid, mode } of commit ? commits.stashed(commit) : []) {
         this.forecast.endangered.push({ checkout, path, inTransit, stored: { source: "stash", oid, mode } });
@@ -107,10 +107,10 @@ export class StashForecast {
     }
   }
 
-  #stashOf(checkout: Checkout): Promise<{ real: readonly OwnedStash[]; stack: OwnedStash[] }> {
+  #stashOf(checkout: Checkout): { real: readonly OwnedStash[]; stack: OwnedStash[] } {
     const { commonDir } = checkout;
-    return this.#stashes.getOrInsertComputed(commonDir, async () => {
-      const real = withOwners(this.forecast.scene.store, checkout, await readStash(commonDir));
+    return this.#stashes.getOrInsertComputed(commonDir, () => {
+      const real = withOwners(this.forecast.scene.store, checkout, readStash(commonDir));
       return { real, stack: [...real] };
     });
   }

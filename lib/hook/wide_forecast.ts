@@ -119,13 +119,13 @@ export class WideForecast {
   }
 
   async #discard(reached: Reached, onlyIn: string | undefined): Promise<void> {
-    const narrowed = onlyIn && !this.#mayHaveMoved(onlyIn, reached) && await alsoIn(onlyIn, reached);
+    const narrowed = onlyIn && !this.#mayHaveMoved(onlyIn, reached) && alsoIn(onlyIn, reached);
     await this.#lose("discard", narrowed || reached);
   }
 
   /** Files that the revision may turn out to have are not judged, but they are saved. */
   async #overlay(reached: Reached, revision: string): Promise<void> {
-    const overlaid = await alsoIn(revision, reached);
+    const overlaid = alsoIn(revision, reached);
     if (!overlaid || this.#mayHaveMoved(revision, reached)) this.#keepFiles(reached, undefined);
     if (overlaid) await this.#lose("discard", overlaid);
   }
@@ -228,9 +228,9 @@ function only(reached: Reached, isKept: (tracked: Tracked) => unknown): Reached 
 }
 
 /** Those of the files in whose place a revision has something. Absent if it cannot be read. */
-async function alsoIn(revision: string, reached: Reached): Promise<Reached | undefined> {
+function alsoIn(revision: string, reached: Reached): Reached | undefined {
   if (!reached.changes.length) return reached;
-  using commits = await Commits.open(reached.checkout);
+  using commits = new Commits(reached.checkout);
   const commit = commits.resolve(revision);
   return commit ? only(reached, ({ change }) => commits.collides(commit, change.path)) : undefined;
 }

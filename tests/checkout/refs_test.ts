@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readHead, readRef, readReflog } from "../../lib/checkout/refs.ts";
+import { readReflog } from "../../lib/checkout/reflog.ts";
+import { readHead, readRef } from "../../lib/checkout/refs.ts";
 import { checkoutAt } from "../../lib/checkout/repository.ts";
 import { World } from "../support/world.ts";
 import { GIT_HAS_REFTABLES } from "./status_support.ts";
@@ -27,7 +28,7 @@ for (const [refs, hash] of [["files", "sha1"], ["reftable", "sha1"], ["reftable"
       for (const ref of ["refs/heads/main", "refs/heads/é", "refs/heads/b899", "refs/tags/t"]) {
         assert.equal(readRef(checkout.commonDir, ref) ?? "", await sh(`git rev-parse -q --verify ${ref}`), ref);
       }
-      const log = await readReflog(checkout.commonDir, "refs/stash");
+      const log = readReflog(checkout.commonDir, "refs/stash");
       assert.equal(
         log.map(({ oid, seconds, message }) => `${oid} stash@{${seconds}} ${message.trim()}`).join("\n"),
         await sh("git stash list --date=unix --format='%H %gd %gs'"),

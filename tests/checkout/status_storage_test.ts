@@ -12,7 +12,7 @@ const packings = {
   "uncompressed packs": ["-c", "pack.compression=0", "repack", "-adFq"],
 };
 
-Deno.test("readBlob() gives back every version of a file, however it is stored", async () => {
+Deno.test("readBlob() gives back every version of a file, however it is stored", () => {
   using world = new World();
   const root = world.repository();
   const { below } = random(1);
@@ -28,10 +28,10 @@ Deno.test("readBlob() gives back every version of a file, however it is stored",
     if (command.length) world.git(root, ...command);
     const bases = world.git(root, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype) %(deltabase)");
     assert.equal(/blob 0*[1-9a-f]/.test(bases), command.length > 0, name);
-    for (const [oid, bytes] of versions) assert.deepEqual(await readBlob(checkoutAt(root), oid), bytes, name);
+    for (const [oid, bytes] of versions) assert.deepEqual(readBlob(checkoutAt(root), oid), bytes, name);
   }
   for (const oid of ["0".repeat(40), "", "../../HEAD", world.git(root, "rev-parse", "HEAD")]) {
-    assert.equal(await readBlob(checkoutAt(root), oid), undefined);
+    assert.equal(readBlob(checkoutAt(root), oid), undefined);
   }
 });
 

@@ -44,6 +44,5 @@ async function findEntry(checkout: Checkout, path: string): Promise<IndexEntry |
   const { entries } = readIndex(checkout);
   const entry = entries.find((entry) => entry.path.endsWith("/") ? path.startsWith(entry.path) : entry.path === path);
   if (!entry || entry.path === path) return entry;
-  const files = await readSparseFiles(checkout, entry);
-  return files.find((file) => file.path === path);
+  return readSparseFiles(checkout, entry).find((file) => file.path === path);
 }

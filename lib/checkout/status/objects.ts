@@ -1,10 +1,11 @@
 /** Reads Git's objects: loose, packed, or borrowed from alternates. @module */
 
+import { inflate } from "pako";
 import { ifReadable, listDirectory } from "../../files.ts";
 import { canonical } from "../paths.ts";
 import type { Checkout } from "../repository.ts";
 import { Cursor, EXECUTABLE, FILE, oidLengthOf, textOf } from "./binary.ts";
-import { type GitObject, type Inflate, Pack } from "./pack.ts";
+import { type GitObject, Pack } from "./pack.ts";
 import { ruleLines } from "./rule_files.ts";
 
 export interface TreeEntry {
@@ -14,8 +15,8 @@ export interface TreeEntry {
 }
 
 /** The content of a blob; absent if it is missing or damaged. */
-export async function readBlob(checkout: Checkout, oid: string): Promise<Uint8Array | undefined> {
-  using objects = await ObjectStore.open(checkout);
+export function readBlob(checkout: Checkout, oid: string): Uint8Array | undefined {
+  using objects = new ObjectStore(checkout);
   return ifReadable(() => new Uint8Array(objects.read(oid, "blob")));
 }
 
@@ -25,11 +26,7 @@ export class ObjectStore {
   readonly #directories: Set<string>;
   readonly #oidLength: number;
 
-  static async open(checkout: Checkout): Promise<ObjectStore> {
-    return new ObjectStore(checkout, (await import("node:zlib")).inflateSync);
-  }
-
-  private constructor(checkout: Checkout, readonly inflate: Inflate) {
+  constructor(checkout: Checkout) {
     this.#oidLength = oidLengthOf(checkout);
     this.#directories = new Set([canonical("objects", checkout.commonDir)]);
     // A set visits what is added on the way, and each member once.
@@ -79,11 +76,11 @@ export class ObjectStore {
     return (ifReadable(() => listDirectory(`${directory}/pack`)) ?? [])
       .filter(({ name }) => name.endsWith(".idx"))
       .map(({ name }) => `${directory}/pack/${name.slice(0, -".idx".length)}`)
-      .flatMap((stem) => ifReadable(() => new Pack(stem, this.#oidLength, this.inflate)) ?? []);
+      .flatMap((stem) => ifReadable(() => new Pack(stem, this.#oidLength)) ?? []);
   }
 
   #readLoose(path: string): GitObject {
-    const cursor = new Cursor(this.inflate(Deno.readFileSync(path)));
+    const cursor = new Cursor(inflate(Deno.readFileSync(path)));
     return { type: cursor.textUntil(" "), content: cursor.take(Number(cursor.textUntil("\0"))) };
   }
 }

@@ -1,5 +1,6 @@
 /** Looks objects up in a pack file and rebuilds deltas, reading only the parts it needs. @module */
 
+import { inflate } from "pako";
 import { Cursor, readAt, viewOf } from "./binary.ts";
 
 const FANOUT_AT = 8;
@@ -8,14 +9,13 @@ const [OFFSET_DELTA, NAMED_DELTA] = [6, 7];
 const TYPES = [undefined, "commit", "tree", "blob", "tag"];
 /** Git writes no longer chain of deltas. */
 const MOST_DELTAS = 4095;
+const CHUNK_BYTES = 64 * 1024;
 const CACHE_BYTES = 32 * 1024 * 1024;
 
 export interface GitObject {
   readonly type: string;
   readonly content: Uint8Array;
 }
-
-export type Inflate = (compressed: Uint8Array) => Uint8Array;
 
 export class Pack {
   readonly #index: Deno.FsFile;
@@ -26,7 +26,7 @@ export class Pack {
   #cached = 0;
 
   /** `stem` is the path without `.idx` or `.pack`. */
-  constructor(readonly stem: string, readonly oidLength: number, readonly inflate: Inflate) {
+  constructor(readonly stem: string, readonly oidLength: number) {
     this.#index = Deno.openSync(`${stem}.idx`);
     this.#fanout = viewOf(readAt(this.#index, FANOUT_AT, NAMES_AT - FANOUT_AT));
   }
@@ -79,7 +79,8 @@ export class Pack {
       ? this.#objectAt(this.#offsetOf(header.take(this.oidLength).toHex()), depth + 1)
       : undefined;
     // The compressed length is not recorded; deflate needs at most nine bits for a byte.
-    const content = this.inflate(readAt(data, offset + header.at, Math.ceil(size * 1.15) + 128));
+    const compressed = readAt(data, offset + header.at, Math.ceil(size * 1.15) + 128);
+    const content = inflate(compressed, { chunkSize: Math.min(size + 1, CHUNK_BYTES) });
     const type = base?.type ?? TYPES[kind];
     if (!type || content.length !== size) throw new Error("Damaged pack entry");
     return { type, content: base ? applyDelta(base.content, new Cursor(content)) : content };

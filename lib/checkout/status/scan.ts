@@ -97,14 +97,14 @@ export async function scanChanges(checkout: Checkout, options: ScanOptions = {})
     return change;
   };
 
-  for (const [path, entry] of await findStaged(checkout, top, index?.cacheTree, { scope, quick })) {
+  for (const [path, entry] of findStaged(checkout, top, index?.cacheTree, { scope, quick })) {
     const change = note(path, "staged", entry);
     if (entry?.conflicted) change.conflicted = true;
     else if (entry) change.staged = { oid: entry.oid, mode: entry.mode };
     if (entry?.modified) change.stagedAt = entry.modified;
   }
 
-  await walk.run();
+  walk.run();
   for (const entry of walk.changed) note(entry.path, "unstaged", entry);
   for (const [entry, stat] of walk.unsure) {
     const differs = await content.differs(entry, stat).catch(() => true) ||

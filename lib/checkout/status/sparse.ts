@@ -14,7 +14,7 @@ export function sparseFiles(objects: ObjectStore, directory: IndexEntry): IndexE
   return filesOf(directory.path, directory.oid);
 }
 
-export async function readSparseFiles(checkout: Checkout, directory: IndexEntry): Promise<IndexEntry[]> {
-  using objects = await ObjectStore.open(checkout);
+export function readSparseFiles(checkout: Checkout, directory: IndexEntry): IndexEntry[] {
+  using objects = new ObjectStore(checkout);
   return sparseFiles(objects, directory);
 }

@@ -12,18 +12,18 @@ import { sparseFiles } from "./sparse.ts";
 /** A staged path and its entry; none for a deletion. */
 export type StagedPath = readonly [path: string, entry?: IndexEntry];
 
-export async function findStaged(
+export function findStaged(
   checkout: Checkout,
   top: Folder,
   cacheTree: Uint8Array | undefined,
   { scope, quick }: { scope: Scope; quick?: boolean },
-): Promise<StagedPath[]> {
+): StagedPath[] {
   const commit = ifReadable(() => readHead(checkout).commit);
   // The first record is the top level's: an empty name, then a count that is negative once anything was staged.
   const topIsCached = cacheTree !== undefined && cacheTree[1] !== "-".charCodeAt(0);
   if (quick && topIsCached && commit) return [];
 
-  using objects = await ObjectStore.open(checkout);
+  using objects = new ObjectStore(checkout);
   const cachedTree = cachedTrees(cacheTree ?? new Uint8Array(), oidLengthOf(checkout));
   const staged: StagedPath[] = [];
 

@@ -44,13 +44,13 @@ export class Walk {
   }
 
   /** Directories come first, which leaves the other threads more of the files. */
-  async run(top = this.top): Promise<void> {
+  run(top = this.top): void {
     this.#survey(top);
     for (const folder of foldersIn(top, this.options.scope)) {
       if (!folder.sparse) this.#checkFolder(folder);
       else if (this.#present.has(folder)) {
-        const files = await readSparseFiles(this.checkout, folder.sparse).catch(() => []);
-        await this.run(arrange(files, emptyFolder(folder.prefix)));
+        const files = ifReadable(() => readSparseFiles(this.checkout, folder.sparse!)) ?? [];
+        this.run(arrange(files, emptyFolder(folder.prefix)));
       }
     }
   }

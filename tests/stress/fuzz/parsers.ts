@@ -69,8 +69,8 @@ async function scanFindsTheChange(checkout) {
 
 async function readObjects(checkout) {
   await scanFindsTheChange(checkout);
-  using commits = await Commits.open(checkout);
-  commits.stashed((await readStash(checkout.commonDir))[0].commit);
+  using commits = new Commits(checkout);
+  commits.stashed(readStash(checkout.commonDir)[0].commit);
 }
 
 function index(...commands) {

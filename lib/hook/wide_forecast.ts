@@ -24,6 +24,8 @@ export class WideForecast {
   readonly #played: Step[] = [];
   /** What an earlier step has staged, and so has answered for. */
   readonly #gathered = new Set<Tracked>();
+  /** The files that an earlier step has put in HEAD, by their full paths. */
+  readonly #committed = new Set<string>();
 
   constructor(readonly forecast: Forecast, readonly steps: readonly Step[]) {
     for (const step of steps) this.#spans.set(step, this.#matters(step) ? spanOf(step) : undefined);
@@ -90,7 +92,9 @@ export class WideForecast {
     const gathered = reached.changes.filter((found) => this.#gathered.has(found)).map(({ change }) => change.path);
     await this.#judge(action, reached, new Set([...named, ...gathered]));
     for (const tracked of reached.changes) this.#gathered.add(tracked);
-    (action === "stage" ? stage : takeOut)(reached);
+    if (action === "stage") return stage(reached);
+    for (const { change } of reached.changes) this.#committed.add(childOf(reached.checkout.root, change.path));
+    takeOut(reached);
   }
 
   /** What is shelved `briefly` stays in the stash only if it cannot be put back cleanly. */
@@ -119,20 +123,30 @@ export class WideForecast {
   }
 
   async #discard(reached: Reached, onlyIn: string | undefined): Promise<void> {
-    const narrowed = onlyIn && !this.#mayHaveMoved(onlyIn, reached) && alsoIn(onlyIn, reached);
+    const narrowed = onlyIn && !this.#mayHaveMoved(onlyIn, reached) && this.#alsoIn(onlyIn, reached);
     await this.#lose("discard", narrowed || reached);
   }
 
   /** Files that the revision may turn out to have are not judged, but they are saved. */
   async #overlay(reached: Reached, revision: string): Promise<void> {
-    const overlaid = alsoIn(revision, reached);
+    const overlaid = this.#alsoIn(revision, reached);
     if (!overlaid || this.#mayHaveMoved(revision, reached)) this.#keepFiles(reached, undefined);
     if (overlaid) await this.#lose("discard", overlaid);
   }
 
+  /** Those of the files in whose place a revision will have something. Absent if it cannot be read. */
+  #alsoIn(revision: string, reached: Reached): Reached | undefined {
+    if (!reached.changes.length) return reached;
+    using commits = new Commits(reached.checkout);
+    const commit = commits.resolve(revision);
+    const isAdded = (path: string) => isHead(revision) && this.#committed.has(childOf(reached.checkout.root, path));
+    if (commit) return only(reached, ({ change: { path } }) => isAdded(path) || commits.collides(commit, path));
+  }
+
   /** A `git fetch` is no step, and can come before any. */
   #mayHaveMoved(revision: string, reached: Reached): boolean {
-    return /\/|FETCH_HEAD/.test(revision) || this.#follows(reached, "change", "commit", "switch", "shared");
+    return /\/|FETCH_HEAD/.test(revision) || this.#follows(reached, "change", "switch", "shared") ||
+      (!isHead(revision) && this.#follows(reached, "commit"));
   }
 
   #follows({ checkout: { root } }: Reached, ...types: Step["type"][]): boolean {
@@ -223,14 +237,10 @@ function mayLose(step: Step): boolean {
   return step.type === "discard" || step.type === "tree";
 }
 
-function only(reached: Reached, isKept: (tracked: Tracked) => unknown): Reached {
-  return { ...reached, changes: reached.changes.filter(isKept) };
+function isHead(revision: string): boolean {
+  return revision === "HEAD" || revision === "@";
 }
 
-/** Those of the files in whose place a revision has something. Absent if it cannot be read. */
-function alsoIn(revision: string, reached: Reached): Reached | undefined {
-  if (!reached.changes.length) return reached;
-  using commits = new Commits(reached.checkout);
-  const commit = commits.resolve(revision);
-  return commit ? only(reached, ({ change }) => commits.collides(commit, change.path)) : undefined;
+function only(reached: Reached, isKept: (tracked: Tracked) => unknown): Reached {
+  return { ...reached, changes: reached.changes.filter(isKept) };
 }

@@ -51,6 +51,23 @@ for (const command of ["git commit -qam Work; git reset --hard", "git stash -q -
   });
 }
 
+/** What the person did with a new file before they changed it again, and the agent's command. */
+const afterCommits = [
+  ["status", "git commit -qm Work --allow-empty; git add -A; git checkout HEAD -- new.txt", "pass"],
+  ["add new.txt", "git commit -qm Work; git checkout HEAD -- new.txt", "ask"],
+  ["add new.txt", "git commit -qm Work; git checkout HEAD -- .", "ask"],
+];
+for (const [git, command, decision] of afterCommits) {
+  Deno.test(`After \`git ${git}\`, \`${command}\` is judged by the HEAD that it makes`, async () => {
+    using world = new Workplace();
+    world.write("app/new.txt", "first\n");
+    world.git(world.root, ...git.split(" "));
+    world.write("app/new.txt", "second\n");
+    expectAnswer(await world.agent("ada").bash(command, { approved: true }), decision);
+    assert.equal(world.read("app/new.txt"), decision === "pass" ? "second\n" : "first\n");
+  });
+}
+
 for (const end of ["drop", "clear"]) {
   Deno.test(`Work that a call commits first is no part of the stash that it then ${end}s`, async () => {
     using world = new Workplace();

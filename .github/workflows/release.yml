@@ -22,7 +22,7 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
       - run: npx -y deno@2.9.6 task compile
       - run: npx -y deno@2.9.6 task bundle
-      - run: cp ../project-lock.js . && sha256sum project-lock.js >> SHA256SUMS
+      - run: cp ../project-lock.js ../../NOTICE . && sha256sum project-lock.js >> SHA256SUMS
         working-directory: dist/bin
       - uses: actions/upload-artifact@v7
         with:

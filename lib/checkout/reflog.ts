@@ -8,6 +8,7 @@ import { compareBytes, Cursor } from "./status/binary.ts";
 const LOG_BLOCK = "g".charCodeAt(0);
 /** A table's footer ends with the places of the log and of its index, and a checksum. */
 const LOG_PLACE_FROM_END = 20;
+const LONGEST_BLOCK = 1 << 24;
 
 /** One move of a ref. */
 export interface Move {
@@ -52,6 +53,10 @@ function inflateBlock(bytes: Uint8Array): { block: Uint8Array; compressedLength:
   const inflater = new Inflate();
   let stream!: ZStream;
   inflater.onStart = (started) => stream = started;
+  inflater.onData = (chunk) => {
+    if (stream.total_out > LONGEST_BLOCK) throw new Error("Damaged reftable");
+    inflater.chunks.push(chunk);
+  };
   if (!inflater.push(bytes, true)) throw new Error("Damaged reftable");
   return { block: inflater.result, compressedLength: stream.total_in };
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { deflateSync } from "node:zlib";
 import { readReflog } from "../../lib/checkout/reflog.ts";
 import { readHead, readRef } from "../../lib/checkout/refs.ts";
 import { checkoutAt } from "../../lib/checkout/repository.ts";
@@ -36,3 +37,12 @@ for (const [refs, hash] of [["files", "sha1"], ["reftable", "sha1"], ["reftable"
     }
   });
 }
+
+Deno.test("A reftable's log block that inflates past the format's 16 MB is damaged", () => {
+  using world = new World();
+  const [header, footer] = [new Uint8Array(24), new Uint8Array(68)];
+  const block = ["g".charCodeAt(0), 0, 0, 0, ...deflateSync(new Uint8Array(2 ** 24 + 2))];
+  world.write("git/reftable/tables.list", "a.ref\n");
+  world.write("git/reftable/a.ref", Uint8Array.from([...header, ...block, ...footer]));
+  assert.throws(() => readReflog(world.path("git"), "refs/stash"), /Damaged reftable/);
+});

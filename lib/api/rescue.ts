@@ -24,6 +24,7 @@ import {
   saveRescued,
 } from "../holds/rescue.ts";
 import { withStore } from "../holds/store.ts";
+import { distinctBy } from "../lists.ts";
 import { quoted } from "../text.ts";
 import { requireCount, usage } from "../usage.ts";
 import { credit } from "./changes.ts";
@@ -64,7 +65,7 @@ export async function restore(
   // Where both were saved, the file's content is later than the index's.
   const beside = all ? named.flatMap((entry) => entriesBeside(rescue, entry)) : [];
   const ranked = [...beside.toSorted((a, b) => +(b.source === "index") - +(a.source === "index")), ...named];
-  const entries = [...new Map(ranked.map((entry) => [entry.path, entry])).values()];
+  const entries = distinctBy(ranked, ({ path }) => path);
   if (to !== undefined && entries.length !== 1) throw usage("--to takes one file");
   const writes = entries.map((entry) => ({ ...entry, path: to === undefined ? entry.path : canonicalEntry(to) }));
 

@@ -1,7 +1,7 @@
 /** Looks into commits. @module */
 
 import { ifReadable } from "../files.ts";
-import { readHead, readRef } from "./refs.ts";
+import { isHead, readHead, readRef } from "./refs.ts";
 import type { Checkout } from "./repository.ts";
 import { SUBMODULE, textOf, TREE } from "./status/binary.ts";
 import { ObjectStore, type TreeEntry } from "./status/objects.ts";
@@ -82,7 +82,7 @@ export class Commits implements Disposable {
 
   #named(name: string): string | undefined {
     const { gitDir, commonDir } = this.checkout;
-    if (name === "HEAD" || name === "@") return readHead(this.checkout).commit;
+    if (isHead(name)) return readHead(this.checkout).commit;
     const stems = ["", "refs/tags/", "refs/heads/", "refs/remotes/", "refs/remotes/origin/"];
     return readRef(gitDir, name) ?? stems.values().map((stem) => readRef(commonDir, stem + name)).find(Boolean) ?? name;
   }

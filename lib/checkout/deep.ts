@@ -6,7 +6,7 @@
  */
 
 export { Commits } from "./commits.ts";
-export { isMerging, readHead } from "./refs.ts";
+export { isHead, isMerging, readHead } from "./refs.ts";
 export { DETACHED, readAutostash, readStash } from "./stash.ts";
 export { ContentCheck } from "./status/content.ts";
 export { isIgnored, matchesPatterns } from "./status/ignored.ts";

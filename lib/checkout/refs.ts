@@ -12,6 +12,11 @@ export function readHead(checkout: Checkout): Head {
   return { branch: target.replace(/^refs\/heads\//, ""), commit: findRef(checkout.commonDir, target).oid };
 }
 
+/** Git takes a revision that is left out for HEAD. */
+export function isHead(revision: string = "HEAD"): boolean {
+  return revision === "HEAD" || revision === "@";
+}
+
 /** The object that a full ref name points at. */
 export function readRef(gitDir: string, ref: string): string | undefined {
   return readRefFile(gitDir, ref) ?? findRef(gitDir, ref).oid;

@@ -1,6 +1,7 @@
 /** Who is at work: sessions, their subagents, and whether each is active, idle or closed. @module */
 
 import { HOUR, MINUTE, SECOND } from "../duration.ts";
+import { distinctBy } from "../lists.ts";
 import type { Store } from "./store.ts";
 
 /** A session, and the subagent within it, if any. */
@@ -45,7 +46,7 @@ const LONGEST_PAUSE = HOUR;
 const CLEAR_SPAN = 10 * SECOND;
 
 export function distinctActors<T extends Actor>(actors: readonly T[]): T[] {
-  return [...new Map(actors.map((actor) => [`${actor.session}\0${actor.agent ?? ""}`, actor])).values()];
+  return distinctBy(actors, ({ session, agent }) => `${session}\0${agent ?? ""}`);
 }
 
 /** The actor behind an id from a payload or a marker. Some clients give subagents session ids of their own. */

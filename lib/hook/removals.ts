@@ -3,6 +3,7 @@
 import { childOf, isWithin, nameOf, parentOf } from "../checkout/paths.ts";
 import { type Checkout, checkoutAt, rootOfGitDir, worktreesOf } from "../checkout/repository.ts";
 import { ifReadable, listDirectory, lstat } from "../files.ts";
+import { distinctBy } from "../lists.ts";
 import type { Step } from "./steps.ts";
 
 /** `checkouts` are those known to lie around or below the directory. */
@@ -13,7 +14,7 @@ export function stepsBeforeRemoval(directory: string, checkouts: readonly Checko
     [root, `${gitDir}/rebase-merge`, `${gitDir}/rebase-apply`].some((place) => isWithin(place, directory));
   return [
     ...repositories.map((checkout): Step => ({ checkout, type: "unstash", action: "clear" })),
-    ...distinct([...checkouts.filter(losesAutostash), ...dependants])
+    ...distinctBy([...checkouts.filter(losesAutostash), ...dependants], ({ gitDir }) => gitDir)
       .map((checkout): Step => ({ checkout, type: "unshelve", drops: true })),
     ...dependants.filter(({ root }) => !isWithin(root, directory))
       .map((checkout): Step => ({ checkout, type: "unstage", paths: { include: [""] }, partly: true })),
@@ -32,13 +33,8 @@ function repositoriesLostWith(directory: string, checkouts: readonly Checkout[])
   const known = checkouts.map(({ commonDir }) => commonDir).filter((gitDir) => isWithin(gitDir, directory));
   // `rm -rf .git/*` names the parts.
   const named = nameOf(directory) === "objects" ? parentOf(directory) : directory;
-  return distinct(
-    [...known, named].flatMap(gitDirsAt).map((gitDir) => ({
-      root: rootOfGitDir(gitDir) ?? gitDir,
-      gitDir,
-      commonDir: gitDir,
-    })),
-  );
+  const gitDirs = new Set([...known, named].flatMap(gitDirsAt));
+  return Array.from(gitDirs, (gitDir) => ({ root: rootOfGitDir(gitDir) ?? gitDir, gitDir, commonDir: gitDir }));
 }
 
 /** With those of its submodules. */
@@ -53,8 +49,4 @@ function gitDirsAt(place: string): string[] {
 /** A copy of a repository lists the worktrees of the original, which do not point back at it. */
 function servedBy({ commonDir }: Checkout): Checkout[] {
   return worktreesOf(commonDir).filter(({ root, gitDir }) => ifReadable(() => checkoutAt(root))?.gitDir === gitDir);
-}
-
-function distinct(checkouts: readonly Checkout[]): Checkout[] {
-  return [...new Map(checkouts.map((checkout) => [checkout.gitDir, checkout])).values()];
 }

@@ -1,6 +1,7 @@
 import type { Checkout } from "../checkout/repository.ts";
 import { KERNEL_FILES } from "../checkout/site.ts";
 import type { Scope } from "../holds/calls.ts";
+import { distinctBy } from "../lists.ts";
 import type { Effect, GitOperation } from "../shell/effects.ts";
 import type { Scene } from "./scene.ts";
 
@@ -38,5 +39,5 @@ function mayWrite(operation: GitOperation): boolean {
 export function checkoutsIn(scene: Scene, scopes: readonly Scope[], which: "known" | "any"): Checkout[] {
   const found = scopes.filter(({ reach }) => reach !== "new" && (which === "any" || reach !== "maybe"))
     .flatMap(({ path }) => scene.sites.of(path)?.checkout ?? []);
-  return [...new Map(found.map((checkout) => [checkout.root, checkout])).values()];
+  return distinctBy(found, ({ root }) => root);
 }

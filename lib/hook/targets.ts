@@ -7,6 +7,7 @@ import { lstat } from "../files.ts";
 import { hasRecordedHold } from "../holds/holder.ts";
 import { leasedRoots } from "../holds/leases.ts";
 import { knownRoots } from "../holds/locks.ts";
+import { distinctBy } from "../lists.ts";
 import type { Need, Target } from "../policy/access.ts";
 import type { Effect, FileEffect, GitEffect, OwnCommand } from "../shell/effects.ts";
 import { worktreesOrphanedBy } from "./removals.ts";
@@ -28,7 +29,7 @@ export function targetsOf(scene: Scene, effects: readonly Effect[], byFileTool: 
       ? []
       : fileTargets(scene, effect, byFileTool)
   );
-  return [...new Map(targets.map((target) => [JSON.stringify(target), target])).values()];
+  return distinctBy(targets, JSON.stringify);
 }
 
 export function reachesNested(effect: FileEffect): boolean {

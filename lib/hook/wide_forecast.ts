@@ -1,6 +1,6 @@
 /** The part of a forecast that needs a scan: what each step does to the changes that it reaches. @module */
 
-import { Commits, isMerging, selfAndParents } from "../checkout/deep.ts";
+import { Commits, isHead, isMerging, selfAndParents } from "../checkout/deep.ts";
 import { below, childOf } from "../checkout/paths.ts";
 import { checkoutAt } from "../checkout/repository.ts";
 import type { Actor } from "../holds/sessions.ts";
@@ -235,10 +235,6 @@ export class WideForecast {
 function mayLose(step: Step): boolean {
   if (step.type === "unstash") return step.action === "drop" || step.action === "clear";
   return step.type === "discard" || step.type === "tree";
-}
-
-function isHead(revision: string): boolean {
-  return revision === "HEAD" || revision === "@";
 }
 
 function only(reached: Reached, isKept: (tracked: Tracked) => unknown): Reached {

@@ -1,5 +1,6 @@
 /** What the rules have to say of a call, and how that reads. @module */
 
+import { distinctBy } from "../lists.ts";
 import type { Settings } from "../settings.ts";
 import { shellCommand } from "../text.ts";
 
@@ -38,7 +39,7 @@ export function decide(
   canAsk: boolean,
   enforcementAt: (root: string) => Settings["enforce"],
 ): Verdict {
-  const distinct = [...new Map(findings.map((finding) => [`${finding.summary}${finding.details}`, finding])).values()];
+  const distinct = distinctBy(findings, ({ summary, details }) => `${summary}${details}`);
   const { note = [], warn = [], deny = [] } = Object.groupBy(
     distinct.filter(({ root }) => enforcementAt(root) !== "off"),
     ({ weight, root }) => weight === "note" ? weight : enforcementAt(root),

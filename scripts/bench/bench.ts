@@ -65,13 +65,17 @@ export class Bench {
     throw new Error(`Expected the hook to ${expected} ${JSON.stringify(call).slice(0, 200)}: ${stdout}${stderr}`);
   }
 
-  /** An empty script, started as the hook is but for the flags that tune V8, and with a cache of its own. */
+  /** The hook's command with another script in it, which has a cache of its own. */
+  inPlaceOfHook(name: string, code: string): string {
+    const { ground } = this;
+    return ground.hookCommand
+      .replaceAll(`${ground.runtime}/hook.mjs`, ground.write(`${name}.mjs`, code))
+      .replace(/DENO_DIR=\S+/, `$&-${name}`);
+  }
+
+  /** An empty script, started as the hook is but for the flags that tune V8. */
   get empty(): Contender {
-    const script = this.ground.write("empty.mjs", "");
-    const command = this.ground.hookCommand
-      .replaceAll(`${this.ground.runtime}/hook.mjs`, script)
-      .replace(/ --v8-flags=\S+/, "")
-      .replace(/DENO_DIR=\S+/, "$&-empty");
+    const command = this.inPlaceOfHook("empty", "").replace(/ --v8-flags=\S+/, "");
     return { name: "empty script", run: () => this.send(this.ground.home, "PreToolUse", undefined, command) };
   }
 

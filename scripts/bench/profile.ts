@@ -9,11 +9,8 @@ export async function benchProfile(bench: Bench): Promise<void> {
   const root = await bench.repository("profile", 500);
   const testRun = bash("npm test 2>&1 | tail -20");
   const least = async (name: string) => {
-    const script = ground.write(`${name}.mjs`, await bundle(`scripts/bench/least/${name}.ts`, "--minify"));
-    const command = ground.hookCommand
-      .replaceAll(`${ground.runtime}/hook.mjs`, script)
-      .replace(/DENO_DIR=\S+/, `$&-${name}`)
-      .replace(/ --cli \S+/, "");
+    const code = await bundle(`scripts/bench/least/${name}.ts`, "--minify");
+    const command = bench.inPlaceOfHook(name, code).replace(/ --cli \S+/, "");
     return () => bench.judge(root, testRun, "pass", command);
   };
   const rungs = {

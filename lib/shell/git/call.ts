@@ -97,6 +97,11 @@ export class GitCall {
     this.notes.settings.push({ pair: `${key}=${value}`, commonDir: isGlobal ? undefined : this.checkout()?.commonDir });
   }
 
+  /** Whether the Git directory has a file or folder that a stopped merge, rebase or the like leaves there. */
+  hasTrace(name: string): boolean {
+    return this.call.exists(`${this.checkout()?.gitDir}/${name}`);
+  }
+
   hasRef(ref: string): boolean {
     const commonDir = this.checkout()?.commonDir;
     return !!commonDir && isKnown(ref) && !!ifReadable(() => readRef(commonDir, ref));

@@ -1,5 +1,6 @@
 /** The Git commands that stage, commit, discard or shelve uncommitted changes. @module */
 
+import { isHead } from "../../checkout/refs.ts";
 import type { Layer } from "../effects.ts";
 import { isKnown, SOME_FILES, withGapsAs } from "../gaps.ts";
 import type { Options } from "../options.ts";
@@ -22,8 +23,6 @@ export const FILE_COMMANDS: Record<string, GitModel> = {
   rm,
   mv,
 };
-
-const isHead = (revision: string | undefined) => revision === undefined || revision === "HEAD" || revision === "@";
 
 /** Where a path has a gap, or hunks are picked, there is no telling what stays staged. */
 function unstage(git: GitCall, options: Options, paths: readonly string[]): void {
@@ -75,7 +74,7 @@ function commit(git: GitCall): void {
   else if (options.has("-o --only")) git.does({ type: "change" }, { indexOnly: true });
   else commits([], ["staged"]);
   if (options.has("-i --include")) commits([], ["staged"]);
-  if (git.call.exists(`${git.checkout()?.gitDir}/MERGE_HEAD`)) unshelve(git);
+  if (git.hasTrace("MERGE_HEAD")) unshelve(git);
 }
 
 /** Whether a lone word names a commit or a file; absent when only Git can tell, as for a file that was deleted. */

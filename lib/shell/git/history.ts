@@ -46,7 +46,7 @@ function autostash(git: GitCall, options: Options, isRebase: boolean): void {
 /** Whether it aborts or skips a step that has stopped, which one of the `traces` in the Git directory shows. */
 function givesUp(git: GitCall, traces: string): boolean {
   return git.options().has("--abort --skip") &&
-    wordsOf(traces).some((name) => git.call.exists(`${git.checkout()?.gitDir}/${name}`));
+    wordsOf(traces).some((name) => git.hasTrace(name));
 }
 
 /** To abort or skip a stopped step is `reset --merge`: what is staged or in conflict goes, and the rest stays. */

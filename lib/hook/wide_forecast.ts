@@ -104,8 +104,9 @@ export class WideForecast {
     if (!briefly) this.#clear(reached, authors);
     else for (const [path, makers] of authors) this.forecast.carry(childOf(checkout.root, path), makers);
     // An earlier step can make changes that no scan shows yet.
-    const entry = changes.length ? "sure" : this.#follows(reached, "file", "tree", "change", "unstash") && "likely";
-    await this.#stash.put(checkout, Object.fromEntries(authors), !briefly && entry || "none");
+    const mayHaveWork = this.#follows(reached, "file", "tree", "change", "unstash");
+    const entry = changes.length ? "sure" : mayHaveWork ? "likely" : "none";
+    await this.#stash.put(checkout, Object.fromEntries(authors), briefly ? "none" : entry);
   }
 
   async #move(reached: Reached, { within: [from], to }: TreeStep): Promise<void> {
@@ -227,7 +228,7 @@ export class WideForecast {
     const changes = authored.map(({ authors, ...change }) => (
       { ...change, owners: owners.of(authors), chosen: chosen.has(change.path) }
     ));
-    findings.push(...this.forecast.judge({ action, root, changes, isMerging: isMerging(reached.checkout) }));
+    findings.push(...this.forecast.judge({ action, root, changes, isMerging: () => isMerging(reached.checkout) }));
     return new Map(authored.map(({ path, authors }) => [path, authors]));
   }
 }

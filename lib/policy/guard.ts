@@ -25,8 +25,8 @@ export interface Stake {
   readonly action: "discard" | "remove" | "shelve" | "stage" | "commit" | "sweep" | "overwrite";
   readonly root: string;
   readonly changes: readonly OwnedChange[];
-  /** A merge or a cherry-pick has stopped, so Git will neither commit nor stash single files. */
-  readonly isMerging?: boolean;
+  /** Whether a merge or a cherry-pick has stopped, so that Git will neither commit nor stash single files. */
+  isMerging?(): boolean;
 }
 
 export const MOST_PATHS = 50;

@@ -3,7 +3,8 @@
 import { MOST_PATHS, type OwnedChange, type Stake } from "./guard.ts";
 import type { Remedy } from "./verdict.ts";
 
-export function narrowed({ action, root, changes, isMerging }: Stake): Remedy[] {
+export function narrowed(stake: Stake): Remedy[] {
+  const [{ action, root, changes }, isMerging] = [stake, stake.isMerging?.()];
   const all = changes.filter(({ owners }) => owners.length && owners.every(({ kind }) => kind === "mine"));
   const mine = all.slice(0, MOST_PATHS);
   const git = (words: string[], files: readonly OwnedChange[]) =>
